@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     char name[BUILTIN_NAME_BYTES];
     char label[BUILTIN_NAME_BYTES];
+    char sku_suffix[BUILTIN_NAME_BYTES]; /* how its SKUs' names end; empty where not known */
     cloud_id cloud;
 } builtin_region;
 

@@ -52,6 +52,8 @@ const field fields[KEY_COUNT] = {
 
     [KEY_NAME] = {"name", TEXT, "A unique name."},
     [KEY_NOTE] = {"note", TEXT, "A remark, which changes no price."},
+    [KEY_WORKSPACE_ID] = {"workspace_id", TEXT, "The Databricks workspace that job_id is in."},
+    [KEY_JOB_ID] = {"job_id", TEXT, "The Databricks job, by which tco import --into finds the workload."},
     [KEY_CURRENT] = {"current", CHOICE(option_ids, OPTION_CLASSIC), "The option that it runs on today."},
     [KEY_COMPUTE] = {"compute", CHOICE(compute_names, COMPUTE_JOBS), "The Databricks compute type."},
     [KEY_INSTANCE] = {"instance", TEXT, "The workers' instance type."},

@@ -32,6 +32,8 @@ typedef enum {
 
     KEY_NAME = KEY_MIGRATION_OF + OPTION_COUNT * MIGRATION_KEYS, /* a workload's keys start here */
     KEY_NOTE,
+    KEY_WORKSPACE_ID,
+    KEY_JOB_ID,
     KEY_CURRENT,
     KEY_COMPUTE,
     KEY_INSTANCE,

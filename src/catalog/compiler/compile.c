@@ -270,7 +270,7 @@ static bool write_listings(const compiler *state, tco_error *err)
         if (!choice_parse(region[1], cloud_names, "cloud", &cloud, err)) {
             return false;
         }
-        printf("{\"%s\", \"%s\", %zu},\n", region[0], region[2], cloud);
+        printf("{\"%s\", \"%s\", \"%s\", %zu},\n", region[0], region[2], region[3], cloud);
     }
     printf("};\nconst size_t builtin_region_count = %zu;\n", state->regions.count);
     puts("const price_source builtin_sources[] = {");

@@ -22,7 +22,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-ali
 CJSON_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libcjson 2>/dev/null))
 LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null) -lm
 # GSL and readline are GPL, so only the program links them.
-PROGRAM_LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs gsl readline xlsxwriter minizip 2>/dev/null) -pthread
+PROGRAM_PACKAGES := gsl readline xlsxwriter minizip zlib libzstd libxxhash
+PROGRAM_LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PROGRAM_PACKAGES) 2>/dev/null) -pthread
 PROJECT_CPPFLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Iinclude -Isrc $(CJSON_CFLAGS)
 # Without contraction, every compiler and processor gives the same cents.
 COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden \
@@ -33,7 +34,8 @@ sources = $(sort $(wildcard $(patsubst %,src/%/*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))
 CORE_OBJECTS := $(call objects,base formula catalog scenario model model/options) $(BUILD)/prices.o
 LIBRARY_OBJECTS := $(CORE_OBJECTS) $(call objects,api)
-PROGRAM_OBJECTS := $(call objects,analysis report report/workbook cli cli/repl) $(BUILD)/examples.o
+ANALYSIS_OBJECTS := $(call objects,analysis evidence evidence/*)
+PROGRAM_OBJECTS := $(ANALYSIS_OBJECTS) $(call objects,report report/* cli cli/*) $(BUILD)/examples.o
 PRICE_LISTS := pricing/sources.csv pricing/doubts.csv pricing/regions.csv
 PRICE_TABLES := $(filter-out $(PRICE_LISTS),$(sort $(wildcard pricing/*.csv)))
 EXAMPLES := $(sort $(wildcard scenarios/nightly-etl-*.json)) scenarios/tpcds.json
@@ -62,9 +64,8 @@ has-cjson:
 	    'Install libcjson-dev and pkg-config, or let `make run` do it.' >&2; exit 1; }
 
 has-program-libraries:
-	@$(PKG_CONFIG) --exists gsl readline xlsxwriter minizip || { echo 'A library is missing. Install' \
-	    'libgsl-dev, libreadline-dev, libxlsxwriter-dev and libminizip-dev,' \
-	    'or let `make run` do it.' >&2; exit 1; }
+	@$(PKG_CONFIG) --short-errors --print-errors --exists $(PROGRAM_PACKAGES) || { echo \
+	    'A library is missing. `.ci/packages build` or `make run` installs it.' >&2; exit 1; }
 
 $(PROGRAM_OBJECTS): | has-program-libraries
 

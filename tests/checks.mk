@@ -1,10 +1,12 @@
 # For maintainers; the top Makefile includes this.
 # make check     build and run the tests, without installing anything
 # make sanitize  the same under ASan and UBSan
+# make test-samples SAMPLES=DIR  read real exports and event logs that are not ours to ship
+# make test-spark  run the queries of `tco sql`, and the docs' downloads, against real Apache Spark
 # make lint      clang-format, clang-tidy, strict warnings and cppcheck
 # make format    let clang-format rewrite the code
 # make bless     rewrite the output shown in the docs and the command-line tests; read the diff
-# make bench     time tco beside the alternatives
+# make bench     time tco beside the alternatives; ONLY=usage runs tests/bench/bench_usage.py alone
 
 PYTHON ?= /usr/bin/python3
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/*_test.c)))
@@ -13,10 +15,14 @@ TRANSCRIPTS := README.md $(filter-out docs/library.md,$(sort $(wildcard docs/*.m
 HOST_TRANSCRIPTS := docs/library.md tests/api/package.md
 SOURCE_CODE := $(sort $(shell find include src -name '*.[ch]'))
 ALL_CODE := $(SOURCE_CODE) $(sort $(shell find tests docs -name '*.[ch]'))
+# Polars, DuckDB and Spark, which Debian lacks.
+RIVALS ?= $(BUILD)/rivals
+export RIVALS
 TRANSCRIBE = $(PYTHON) -B tests/transcripts.py --build $(BUILD)
 SANITIZERS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: check check-units check-commands check-hosts sanitize lint format bless bench
+.PHONY: check check-units check-commands check-hosts sanitize lint format bless bench \
+    test-samples test-spark
 .SECONDARY: $(UNIT_TESTS:=.o) $(BUILD)/tests/support.o
 
 $(BUILD)/tests/%.o: PROJECT_CPPFLAGS += -Itests
@@ -26,7 +32,7 @@ $(BUILD)/tests/api/memory_test: LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=r
     -Wl,--wrap=aligned_alloc
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/tests/support.o $(LIBRARY_OBJECTS) \
-    $(call objects,analysis)
+    $(ANALYSIS_OBJECTS)
 	$(call say,LINK) $(LINK) $^ $(PROGRAM_LIBS) $(LIBS) -lcmocka -pthread -o $@
 
 $(BUILD)/locales/de_DE.UTF-8:
@@ -49,6 +55,16 @@ check-commands: $(BUILD)/tco $(BUILD)/compile-prices
 check-hosts: all
 	@$(TRANSCRIBE) $(HOST_TRANSCRIPTS)
 
+test-samples: $(BUILD)/tco
+	@for test in tests/samples/*.py; do $(PYTHON) -B $$test $(BUILD)/tco "$(SAMPLES)" || exit; done
+
+$(RIVALS):
+	micromamba create -y -q -p $(abspath $@) -c conda-forge python polars python-duckdb pyspark openjdk=17
+
+test-spark: $(BUILD)/tco $(RIVALS)
+	@for test in tests/spark/*.py; do \
+	    micromamba run -p $(abspath $(RIVALS)) python -B $$test $(BUILD)/tco || exit; done
+
 bless: all
 	@$(TRANSCRIBE) --rewrite $(TRANSCRIPTS) $(HOST_TRANSCRIPTS)
 
@@ -70,7 +86,7 @@ format:
 $(BUILD)/bench/library: $(BUILD)/tests/bench/library.o $(BUILD)/libtco.a
 	$(call say,LINK) $(LINK) $^ $(LIBS) -o $@
 
-bench:
+bench: $(RIVALS)
 	@.ci/packages build bench
 	@$(SUBMAKE) -s $(BUILD)/tco $(BUILD)/bench/library > /dev/null
-	@$(PYTHON) -B tests/bench/run.py $(BUILD)
+	@for part in tests/bench/bench_$(or $(ONLY),*).py; do $(PYTHON) -B $$part $(BUILD) || exit; done

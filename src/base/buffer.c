@@ -55,12 +55,20 @@ void buffer_repeat(buffer *text, const char *string, size_t count)
 
 void buffer_printf(buffer *text, const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_vprintf(buffer *text, const char *format, va_list arguments)
+{
     for (size_t needed = PRINTF_GUESS_BYTES; reserve(text, needed);) {
         const size_t room = text->capacity - text->length;
-        va_list arguments;
-        va_start(arguments, format);
-        const int length = vsnprintf(text->data + text->length, room, format, arguments);
-        va_end(arguments);
+        va_list copy;
+        va_copy(copy, arguments);
+        const int length = vsnprintf(text->data + text->length, room, format, copy);
+        va_end(copy);
         if (length < 0) {
             text->failed = true;
             return;

@@ -3,6 +3,7 @@
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,6 +23,7 @@ void buffer_puts(buffer *text, const char *string);
 void buffer_putc(buffer *text, char c);
 void buffer_repeat(buffer *text, const char *string, size_t count);
 void buffer_printf(buffer *text, const char *format, ...) PRINTF_LIKE(2);
+void buffer_vprintf(buffer *text, const char *format, va_list arguments) VPRINTF_LIKE(2);
 /* The text so far; lent, and never NULL. */
 const char *buffer_text(const buffer *text);
 void buffer_clear(buffer *text);

@@ -194,11 +194,11 @@ exit_status run_sensitivity(invocation *call)
 bool read_simulation(const arguments *args, simulation *how, tco_error *err)
 {
     size_t seed = 1;
-    how->threads = available_threads();
+
     const bool ok =
         flag_count(argument_given(args, FLAG_DRAWS), MIN_DRAWS, MAX_DRAWS, &how->draws, err) &&
         flag_count(argument_given(args, FLAG_SEED), 0, 1e15, &seed, err) &&
-        flag_count(argument_given(args, FLAG_THREADS), 1, MAX_THREADS, &how->threads, err);
+        read_threads(args, &how->threads, err);
     how->seed = seed;
     return ok;
 }

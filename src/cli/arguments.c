@@ -17,6 +17,18 @@ static const char *const color_names[] = {"auto", "always", "never", NULL};
 
 /* clang-format off */
 const flag flags[FLAG_COUNT] = {
+    [FLAG_BY] = {"by", 'b', false, "KEYS", NULL, "group by any of job, run, tag:KEY, sku, product, workspace, cluster, warehouse, pipeline, user, day, week and month, with commas between (default product)"},
+    [FLAG_REPORT] = {"report", 'r', false, "REPORT", NULL, "cost (the default), photon, weekly, runs, warehouses, all-purpose or cpu"},
+    [FLAG_SINCE] = {"since", 0, false, "DATE", NULL, "the first day to count, such as 2026-09-01"},
+    [FLAG_UNTIL] = {"until", 0, false, "DATE", NULL, "the last day to count"},
+    [FLAG_NET_DISCOUNT] = {"discount", 0, false, "SHARE", NULL, "your discount on Databricks' list prices"},
+    [FLAG_ALERT] = {"alert", 0, false, "SHARE", NULL, "exit 3 if the last whole week is more than this above the four before it (default 20%)"},
+    [FLAG_ROWS] = {"top", 0, false, "N", NULL, "list the N largest, or with 0 all (default 20 on the terminal and in Markdown, and else all)"},
+    [FLAG_INTO] = {"into", 0, false, "SCENARIO", NULL, "fill in the matching jobs of this scenario, and print the result"},
+    [FLAG_INSTANCE] = {"instance", 0, false, "TYPE", NULL, "the workers' instance type, for event logs that name none"},
+    [FLAG_RUNTIME] = {"runtime", 0, false, "DURATION", NULL, "how long a run takes, for job definitions"},
+    [FLAG_SLA] = {"sla", 0, false, "DURATION", NULL, "the longest acceptable runtime"},
+    [FLAG_HOME_REGION] = {"region", 0, false, "REGION", NULL, "the region that the work runs in"},
     [FLAG_OUTPUT] = {"output", 'o', false, "FILE", NULL, "the workbook to write"},
     [FLAG_OFFER] = {"offer", 0, false, "USD:MONTHS:OFF", NULL, "an offer that you were quoted: the cash, the term and the discount (may be repeated)"},
     [FLAG_DISCOUNT] = {"discount", 0, false, "SHARE", NULL, "find the best amount at this flat discount"},

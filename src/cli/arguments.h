@@ -9,6 +9,18 @@
 #include "base/units.h"
 
 typedef enum {
+    FLAG_BY,
+    FLAG_REPORT,
+    FLAG_SINCE,
+    FLAG_UNTIL,
+    FLAG_NET_DISCOUNT,
+    FLAG_ALERT,
+    FLAG_ROWS,
+    FLAG_INTO,
+    FLAG_INSTANCE,
+    FLAG_RUNTIME,
+    FLAG_SLA,
+    FLAG_HOME_REGION,
     FLAG_OUTPUT,
     FLAG_OFFER,
     FLAG_DISCOUNT,

@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_H
 
 #include "analysis/work.h"
+#include "base/date.h"
 #include "cli/arguments.h"
 #include "report/page.h"
 #include "scenario/scenario.h"
@@ -22,6 +23,7 @@ typedef struct {
     catalog prices;         /* with the overlays of --pricing */
     const scenario *source; /* with the edits of --set; in the REPL, the open one */
     page to;
+    bool has_report; /* to write even though some of the input was bad */
     tco_error err;
 } invocation;
 
@@ -70,6 +72,15 @@ bool apply_sets(const arguments *args, scenario *source, tco_error *err);
 
 /* --draws, --seed and --threads; `how` comes with its default draws. */
 bool read_simulation(const arguments *args, simulation *how, tco_error *err);
+
+/* NULL is fine. */
+bool check_workbook_name(const char *path, tco_error *err);
+
+/* --threads; and --top for a document, where SIZE_MAX is all. */
+bool read_threads(const arguments *args, size_t *threads, tco_error *err);
+bool read_top(const invocation *call, size_t *rows, tco_error *err);
+/* --since and --until. */
+bool read_days(const arguments *args, day_range *days, tco_error *err);
 
 exit_status run_scenario(invocation *call);
 exit_status run_explain(invocation *call);

@@ -149,6 +149,14 @@ static bool finish_output(page *to, tco_error *err)
     return ok;
 }
 
+static void write_warnings(const buffer *warnings, const char *where)
+{
+    for (const char *line = buffer_text(warnings); strchr(line, '\n') != NULL;
+         line = strchr(line, '\n') + 1) {
+        (void)fprintf(stderr, "%s: %.*s\n", where, (int)strcspn(line, "\n"), line);
+    }
+}
+
 static void complain(const invocation *call, exit_status status, const command *chosen,
                      const char *where)
 {
@@ -170,15 +178,17 @@ exit_status invoke(invocation *call, int count, char **words, const char *where)
     call->to.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     const command *chosen = NULL;
     exit_status status = dispatch(call, count, words, &chosen);
-    if ((status == EXIT_DONE || status == EXIT_CHECK_FAILED) &&
+    if ((status == EXIT_DONE || status == EXIT_CHECK_FAILED || call->has_report) &&
         !finish_output(&call->to, &call->err)) {
         status = EXIT_BAD_INPUT;
     }
+    write_warnings(&call->to.warnings, where);
     if (status != EXIT_DONE) {
         complain(call, status, chosen, where);
     }
     buffer_free(&call->to.out);
     buffer_free(&call->to.scratch);
+    buffer_free(&call->to.warnings);
     catalog_free(&call->prices);
     arena_free(&call->args.memory);
     return status;

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "report/analysis_report.h"
 #include "report/workbook/workbook.h"
@@ -89,19 +88,16 @@ exit_status run_export(invocation *call)
     const char *option = argument_text(&call->args, FLAG_OUTPUT);
     const char *operand = call->args.operand_count > 0 ? call->args.operands[0] : NULL;
     const char *path = option == NULL ? operand : (operand == NULL ? option : NULL);
-    const char *suffix = path != NULL ? strrchr(path, '.') : NULL;
+
     simulation how = {.draws = call->source->workloads.rows > MANY_WORKLOADS ? DEFAULT_DRAWS / 10
                                                                              : DEFAULT_DRAWS};
-    /* The suffix also keeps a slip from replacing the scenario itself. */
-    if (((suffix == NULL || !name_equal(suffix, ".xlsx")) &&
-         !fail(&call->err, "name one workbook, as in -o costs.xlsx")) ||
+    if (!check_workbook_name(path != NULL ? path : "", &call->err) ||
         !read_simulation(&call->args, &how, &call->err)) {
         return EXIT_BAD_COMMAND_LINE;
     }
     const bool ok = workbook_export(call->source, path, how, &call->err);
     if (ok) {
-        buffer_printf(page_scratch(&call->to), "Wrote %s.", path);
-        page_paragraph(&call->to, STYLE_PLAIN, buffer_text(&call->to.scratch));
+        page_say(&call->to, STYLE_PLAIN, "Wrote %s.", path);
     }
     return exit_for(ok);
 }

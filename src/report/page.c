@@ -7,6 +7,7 @@
 
 #include "base/csv.h"
 #include "base/text.h"
+#include "report/workbook/plain_book.h"
 
 const char *const format_names[] = {"table", "json", "csv", "markdown", NULL};
 
@@ -156,6 +157,10 @@ static void write_block(page *to, text_style style, const char *mark, const char
     } else if (to->format == FORMAT_TABLE) {
         const char *lead = *mark == '-' ? mark : "";
         page_wrap(to, style, lead, strlen(lead), text);
+    } else if (to->format == FORMAT_WORKBOOK) {
+        plain_book_line(to->book, text, style == STYLE_STRONG);
+    } else if (to->json.depth > 0 && *mark != '#') {
+        buffer_add(&to->notes, text, strlen(text) + 1);
     }
 }
 
@@ -176,5 +181,46 @@ void page_bullet(page *to, const char *text)
 
 void page_gap(page *to)
 {
-    buffer_puts(&to->out, to->format == FORMAT_CSV ? "" : "\n");
+    buffer_puts(&to->out, page_is_prose(to) ? "\n" : "");
+}
+
+#define COMPOSE(to, format)                                                                        \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        buffer_vprintf(page_scratch(to), format, arguments);                                       \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+void page_say(page *to, text_style style, const char *format, ...)
+{
+    COMPOSE(to, format);
+    page_paragraph(to, style, buffer_text(&to->scratch));
+}
+
+void page_note(page *to, const char *format, ...)
+{
+    COMPOSE(to, format);
+    page_bullet(to, buffer_text(&to->scratch));
+}
+
+static void add_warning(page *to)
+{
+    page_escape(FORMAT_TABLE, buffer_text(&to->scratch), &to->warnings);
+    buffer_putc(&to->warnings, '\n');
+}
+
+void page_caution(page *to, const char *format, ...)
+{
+    COMPOSE(to, format);
+    page_bullet(to, buffer_text(&to->scratch));
+    if (to->format == FORMAT_CSV) {
+        add_warning(to);
+    }
+}
+
+void page_warn(page *to, const char *format, ...)
+{
+    COMPOSE(to, format);
+    add_warning(to);
 }

@@ -2,10 +2,16 @@
 #ifndef REPORT_PAGE_H
 #define REPORT_PAGE_H
 
-#include "base/buffer.h"
+#include "base/json_writer.h"
 
-typedef enum { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN } output_format;
-extern const char *const format_names[]; /* NULL-terminated */
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_MARKDOWN,
+    FORMAT_WORKBOOK
+} output_format;
+extern const char *const format_names[]; /* NULL-terminated; without the workbook */
 
 enum { PAGE_COLUMNS = 80 };
 
@@ -16,6 +22,12 @@ typedef struct {
     output_format format;
     bool colour, unicode;
     buffer scratch;
+    buffer warnings; /* for standard error, a line each */
+
+    /* While a document is written; see document.h. */
+    json_writer json;
+    buffer notes;
+    struct plain_book *book;
 } page;
 
 /* For composing one piece of text, which holds until the next call. */
@@ -26,6 +38,18 @@ void page_heading(page *to, const char *text);
 void page_paragraph(page *to, text_style style, const char *text);
 void page_bullet(page *to, const char *text);
 void page_gap(page *to);
+/* A paragraph and a bullet. They use the scratch buffer. */
+void page_say(page *to, text_style style, const char *format, ...) PRINTF_LIKE(3);
+void page_note(page *to, const char *format, ...) PRINTF_LIKE(2);
+/* As page_note(), for what must not be missed: a CSV has no notes, so standard error gets it. */
+void page_caution(page *to, const char *format, ...) PRINTF_LIKE(2);
+/* Always to standard error. */
+void page_warn(page *to, const char *format, ...) PRINTF_LIKE(2);
+
+static inline bool page_is_prose(const page *to)
+{
+    return to->format == FORMAT_TABLE || to->format == FORMAT_MARKDOWN;
+}
 
 /* For the terminal: breaks at spaces, starting with `lead` and then indenting by `indent`. */
 void page_wrap(page *to, text_style style, const char *lead, size_t indent, const char *text);

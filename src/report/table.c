@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/workbook/plain_book.h"
+
 enum { GAP = 2, MIN_CUT_WIDTH = 12, MAX_BAR_WIDTH = 24, BAR_STEPS = 8 };
 
 typedef enum { LINE_ROW, LINE_DETAIL, LINE_SECTION } line_kind;
@@ -25,6 +27,9 @@ static bool is_shown(const table *grid, size_t column)
 static bool begin_cell(table *grid)
 {
     assert(grid->at < grid->column_count);
+    if (grid->at == 0 && grid->to->format == FORMAT_JSON) {
+        json_begin_object(&grid->to->json, NULL, JSON_COMPACT);
+    }
     if (!is_shown(grid, grid->at++)) {
         return false;
     }
@@ -44,11 +49,24 @@ static void end_cell(table *grid, size_t start)
     buffer_putc(&grid->cell, ends[grid->to->format]);
 }
 
+static const char *last_key(const table *grid)
+{
+    return grid->columns[grid->at - 1].key;
+}
+
 void table_text(table *grid, const char *text)
 {
     const size_t start = grid->cell.length;
-    if (begin_cell(grid)) {
-        page_escape(grid->to->format, text != NULL ? text : "", &grid->cell);
+    page *to = grid->to;
+    if (!begin_cell(grid)) {
+        return;
+    }
+    if (to->format == FORMAT_JSON) {
+        json_string(&to->json, last_key(grid), text);
+    } else if (to->format == FORMAT_WORKBOOK) {
+        plain_book_text(to->book, text != NULL ? text : "");
+    } else {
+        page_escape(to->format, text != NULL ? text : "", &grid->cell);
         end_cell(grid, start);
     }
 }
@@ -56,20 +74,51 @@ void table_text(table *grid, const char *text)
 void table_number(table *grid, double value, short_text shown)
 {
     const size_t start = grid->cell.length;
-    if (begin_cell(grid)) {
+    page *to = grid->to;
+    if (!begin_cell(grid)) {
+        return;
+    }
+    if (to->format == FORMAT_JSON) {
+        json_number(&to->json, last_key(grid), value);
+    } else if (to->format == FORMAT_WORKBOOK) {
+        plain_book_number(to->book, value, shown.text);
+    } else {
         if (isfinite(value)) {
-            shown = grid->to->format == FORMAT_CSV ? format_exact(value) : shown;
+            shown = to->format == FORMAT_CSV ? format_exact(value) : shown;
             buffer_puts(&grid->cell, shown.text);
         }
         end_cell(grid, start);
     }
 }
 
+/* Formatting for people is slow, so it is left out where only the value is written. */
+static bool is_for_people(const table *grid, double value)
+{
+    return grid->to->format != FORMAT_CSV && grid->to->format != FORMAT_JSON && isfinite(value);
+}
+
+static const short_text NOT_SHOWN = {""};
+
+void table_count(table *grid, double count)
+{
+    table_number(grid, count, is_for_people(grid, count) ? format_number(count, 4) : NOT_SHOWN);
+}
+
+void table_share(table *grid, double share)
+{
+    table_number(grid, share, is_for_people(grid, share) ? format_percent(share) : NOT_SHOWN);
+}
+
+void table_duration(table *grid, double value, double units_per_hour)
+{
+    table_number(grid, value,
+                 is_for_people(grid, value) ? format_duration(value / units_per_hour) : NOT_SHOWN);
+}
+
 void table_usd(table *grid, double usd, double largest_usd)
 {
-    const bool for_people = grid->to->format != FORMAT_CSV && isfinite(usd);
-    const short_text none = {""};
-    table_number(grid, usd, for_people ? format_usd_like(usd, largest_usd) : none);
+    table_number(grid, usd,
+                 is_for_people(grid, usd) ? format_usd_like(usd, largest_usd) : NOT_SHOWN);
 }
 
 static void add_line(table *grid, line_head head)
@@ -89,6 +138,14 @@ void table_end_row(table *grid, text_style style, double bar)
         add_line(grid, (line_head){LINE_ROW, style, bar, 0});
         return;
     }
+    if (grid->to->format == FORMAT_JSON) {
+        json_end_object(&grid->to->json);
+        return;
+    }
+    if (grid->to->format == FORMAT_WORKBOOK) {
+        plain_book_end_row(grid->to->book);
+        return;
+    }
     const bool csv = grid->to->format == FORMAT_CSV;
     const size_t last_comma = csv && grid->cell.length > 0 ? 1 : 0;
     buffer_add(&grid->to->out, buffer_text(&grid->cell), grid->cell.length - last_comma);
@@ -100,11 +157,11 @@ void table_begin(table *grid, page *to, const table_column *columns, size_t coun
 {
     assert(count <= TABLE_MAX_COLUMNS);
     *grid = (table){.to = to, .columns = columns, .column_count = count};
-    if (columns[0].title == NULL && columns[0].key == NULL) {
+    if (to->format == FORMAT_JSON || (columns[0].title == NULL && columns[0].key == NULL)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        table_text(grid, to->format == FORMAT_CSV ? columns[i].key : columns[i].title);
+        table_text(grid, page_is_prose(to) ? columns[i].title : columns[i].key);
     }
     table_end_row(grid, STYLE_FAINT, NAN);
     for (size_t i = 0; to->format == FORMAT_MARKDOWN && i < count; i++) {
@@ -112,6 +169,17 @@ void table_begin(table *grid, page *to, const table_column *columns, size_t coun
         buffer_puts(&to->out, is_shown(grid, i) ? rule : "");
     }
     buffer_puts(&to->out, to->format == FORMAT_MARKDOWN ? "|\n" : "");
+}
+
+void table_begin_list(table *grid, page *to, const char *key, const table_column *columns,
+                      size_t count)
+{
+    if (to->format == FORMAT_JSON) {
+        json_begin_array(&to->json, key, JSON_LINES);
+    } else if (to->format == FORMAT_WORKBOOK) {
+        plain_book_begin_sheet(to->book, key);
+    }
+    table_begin(grid, to, columns, count);
 }
 
 static void add_spanning(table *grid, line_kind kind, const char *text)
@@ -228,6 +296,11 @@ void table_flush(table *grid)
 void table_end(table *grid)
 {
     table_flush(grid);
+    if (grid->to->format == FORMAT_JSON) {
+        json_end_array(&grid->to->json);
+    } else if (grid->to->format == FORMAT_WORKBOOK) {
+        plain_book_end_sheet(grid->to->book);
+    }
     buffer_free(&grid->cell);
     buffer_free(&grid->lines);
 }

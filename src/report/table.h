@@ -1,4 +1,4 @@
-/* One table type for the terminal, Markdown and CSV. Give every column a cell, in order; those
+/* One table type for every format. Give every column a cell, in order; those
  * that the format does not show are dropped. */
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
@@ -12,10 +12,13 @@ enum {
     IN_TERMINAL = 1U << FORMAT_TABLE,
     IN_CSV = 1U << FORMAT_CSV,
     IN_MARKDOWN = 1U << FORMAT_MARKDOWN,
-    IN_FILES = IN_CSV | IN_MARKDOWN,
+    IN_JSON = 1U << FORMAT_JSON,
+    IN_WORKBOOK = 1U << FORMAT_WORKBOOK,
+    IN_DATA = IN_CSV | IN_JSON | IN_WORKBOOK,
+    IN_FILES = IN_DATA | IN_MARKDOWN,
     IN_PROSE = IN_TERMINAL | IN_MARKDOWN,
     IN_ALL = IN_TERMINAL | IN_FILES,
-    TABLE_MAX_COLUMNS = 24
+    TABLE_MAX_COLUMNS = 48
 };
 
 typedef enum {
@@ -26,7 +29,7 @@ typedef enum {
 
 typedef struct {
     const char *title; /* for people */
-    const char *key;   /* for CSV */
+    const char *key;   /* for CSV, JSON and a workbook */
     alignment align;
     uint32_t shown;
 } table_column;
@@ -43,9 +46,17 @@ typedef struct {
 
 /* There is no header if the first column has neither title nor key. */
 void table_begin(table *grid, page *to, const table_column *columns, size_t count);
-void table_text(table *grid, const char *text); /* NULL is empty */
+/* In a document, `key` names its array and its sheet. In JSON, what is written to page.json after
+ * a row's first cell goes into the row's object. */
+void table_begin_list(table *grid, page *to, const char *key, const table_column *columns,
+                      size_t count);
+void table_text(table *grid, const char *text); /* NULL is empty, or null */
 /* CSV has the exact value, and people see `shown`. NaN is empty. */
 void table_number(table *grid, double value, short_text shown);
+void table_count(table *grid, double count);
+void table_share(table *grid, double share);
+/* People see 1h 30m; the column's key names the unit of `value`. */
+void table_duration(table *grid, double value, double units_per_hour);
 void table_usd(table *grid, double usd, double largest_usd);
 /* `bar` is the length of the row's bar on the terminal, in any unit; NaN for none. */
 void table_end_row(table *grid, text_style style, double bar);

@@ -2,19 +2,13 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "report/save.h"
-#include "report/workbook/read_back.h"
+#include "report/workbook/book_file.h"
 #include "report/workbook/sheets.h"
-
-/* 2000-01-01: a date of its own would make each export's bytes differ. */
-static const time_t CREATED = 946684800;
 
 typedef struct {
     book *in;
-    const char *path;
     simulation how;
-
-    tco_error *failure; /* any but the file's own */
+    tco_error *failure;
 } export_job;
 
 static bool has_columns_of_terms(sheet_id id)
@@ -37,9 +31,7 @@ static bool add_sheets(book *in)
             worksheet_fit_to_pages(in->sheets[id], 1, 0); /* the others are too wide */
         }
     }
-    return book_add_formats(in) &&
-           workbook_set_properties(in->file, &(lxw_doc_properties){.created = CREATED}) ==
-               LXW_NO_ERROR;
+    return book_add_formats(in);
 }
 
 /* The sheets that grow with the workloads share nothing that changes, so threads write them. */
@@ -98,36 +90,12 @@ static bool write_sheets(const export_job *job)
            fail(job->failure, "the scenario does not fit a workbook: %s", lxw_strerror(in->error));
 }
 
-/* A gap in a sheet's rows would not show at its end. */
-static bool rows_are_whole(const book *in)
+static bool fill(const void *context, lxw_workbook *file, tco_error *err)
 {
-    bool whole = true;
-    for (sheet_id id = 0; whole && id < SHEET_COUNT; id++) {
-        FILE *rows = in->sheets[id] != NULL ? in->sheets[id]->optimize_tmpfile : NULL;
-        whole = rows == NULL || (fflush(rows) == 0 && ferror(rows) == 0);
-    }
-    return whole;
-}
-
-static bool fill(const void *context, const char *temporary, int file)
-{
-    const export_job *job = context;
-    book *in = job->in;
-    (void)file;
-    in->file = workbook_new_opt(temporary, &(lxw_workbook_options){.constant_memory = LXW_TRUE});
-    if (in->file == NULL || !add_sheets(in) || !write_sheets(job)) {
-        lxw_workbook_free(in->file);
-        return false;
-    }
-    const bool had_room = rows_are_whole(in);
-    const bool whole =
-        workbook_close(in->file) == LXW_NO_ERROR && had_room && workbook_is_whole(temporary);
-    *job->failure = (tco_error){.status = TCO_OK};
-    return whole ||
-           fail_as(
-               job->failure, TCO_IO_ERROR,
-               "%s: the workbook could not be written in full; make room on its disk, and in /tmp",
-               job->path);
+    export_job job = *(const export_job *)context;
+    job.in->file = file;
+    job.failure = err;
+    return add_sheets(job.in) && write_sheets(&job);
 }
 
 bool workbook_export(const scenario *source, const char *path, simulation how, tco_error *err)
@@ -141,13 +109,8 @@ bool workbook_export(const scenario *source, const char *path, simulation how, t
     }
     book out = {.result = comparison_make_for(
                     source, (evaluation_request){.measure = YARDSTICK_PLAN}, err)};
-    tco_error failure = {.status = TCO_OK};
-    const export_job job = {&out, path, how, &failure};
     const bool ok = out.result != NULL && (book_lay_out(&out) || fail_memory(err)) &&
-                    save_through(path, fill, &job, SAVE_REPLACING, err);
-    if (failure.status != TCO_OK) {
-        *err = failure;
-    }
+                    book_file_save(path, fill, &(export_job){&out, how, NULL}, err);
     frame_free(&out.values);
     formula_free(&out.model.graph);
     buffer_free(&out.text);

@@ -1,0 +1,41 @@
+/* Dates and times in UTC, counted from 1970. */
+#ifndef BASE_DATE_H
+#define BASE_DATE_H
+
+#include "base/format.h"
+#include "base/span.h"
+
+enum {
+    MS_PER_SECOND = 1000,
+    SECONDS_PER_HOUR = 3600,
+    SECONDS_PER_DAY = 86400,
+    MS_PER_HOUR = MS_PER_SECOND * SECONDS_PER_HOUR,
+    MS_PER_DAY = MS_PER_SECOND * SECONDS_PER_DAY,
+    DAYS_PER_WEEK = 7
+};
+
+typedef struct {
+    int32_t first, last;
+} day_range;
+
+#define ALL_DAYS ((day_range){INT32_MIN, INT32_MAX})
+
+static inline bool range_has(day_range days, int32_t day)
+{
+    return day >= days.first && day <= days.last;
+}
+
+typedef enum { TIME_OK, TIME_BAD, TIME_AMBIGUOUS } time_status;
+typedef enum { ORDER_UNKNOWN, ORDER_DAY_FIRST, ORDER_MONTH_FIRST } date_order;
+
+/* A date with or without a time and a zone, from 1970 to 2099: ISO 8601, milliseconds since 1970,
+ * and what spreadsheets write. `order` settles 01/02/2025; a date such as 13/02/2025 sets it. */
+time_status time_read(span text, date_order *order, int64_t *ms);
+
+int32_t day_of_date(int32_t year, int32_t month, int32_t day_of_month);
+int32_t first_day_of_week(int32_t day); /* a Monday */
+int32_t first_day_of_month(int32_t day);
+short_text format_day(int32_t day); /* 2025-04-27 */
+short_text format_time(int64_t ms); /* 2025-04-27 02:15:00 */
+
+#endif

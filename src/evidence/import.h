@@ -1,0 +1,27 @@
+/* What `tco import` asks of each kind of evidence. */
+#ifndef EVIDENCE_IMPORT_H
+#define EVIDENCE_IMPORT_H
+
+#include "base/date.h"
+#include "evidence/draft.h"
+#include "evidence/input/files.h"
+
+typedef struct {
+    file_list files;
+    cloud_id cloud;                /* CLOUD_ANY where not given */
+    tier_id tier;                  /* TIER_ANY where not given */
+    const char *region, *instance; /* NULL where not given */
+    const char *runtime;           /* as a scenario would have it; NULL where not given */
+    day_range days;
+    size_t threads;
+    bool incomplete; /* the importer sets it where it left a bad file out, for exit status 1 */
+} import_request;
+
+typedef struct {
+    const char *what; /* for messages */
+    /* By the start of a file, which may end anywhere. */
+    bool (*recognises)(const char *head);
+    bool (*fill)(import_request *request, draft *out, tco_error *err);
+} importer;
+
+#endif

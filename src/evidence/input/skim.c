@@ -1,0 +1,78 @@
+#include "evidence/input/skim.h"
+
+/* Only the one kind of bracket is counted, so that an array of flat objects costs no branch. */
+static const char *past_plain(const char *at, const char *end, char open, char close)
+{
+    scan_state state = {0, 0};
+    size_t depth = 0;
+    for (size_t done = 0; done < (size_t)(end - at); done += BLOCK_BYTES) {
+        const scan_block block = scan_load(at + done, end);
+        const uint64_t backslashes = scan_match(&block, '\\');
+        uint64_t quotes = scan_match(&block, '"');
+        if ((backslashes | state.escaped) != 0) {
+            quotes &= ~scan_escaped(backslashes, &state);
+        }
+        const uint64_t brackets = scan_match(&block, open) | scan_match(&block, close);
+        for (uint64_t left = brackets & ~scan_inside(quotes, &state); left != 0; left &= left - 1) {
+            const char *bracket = at + done + scan_first(left);
+            depth = *bracket == open ? depth + 1 : depth - 1;
+            if (depth == 0) {
+                return bracket + 1;
+            }
+        }
+    }
+    return NULL;
+}
+
+const char *skim_past_nested(const char *at, const char *end, char quote_lead)
+{
+    const char open = *at;
+    const char close = open == '{' ? '}' : ']';
+    if (quote_lead == '\0') {
+        return past_plain(at, end, open, close);
+    }
+    skimmer json = {at, end, NULL, quote_lead, false};
+    for (size_t depth = 0; (json.at = scan_until(json.at, end, open, close, quote_lead)) < end;) {
+        if (*json.at == quote_lead) {
+            (void)skim_string(&json);
+        } else if (*json.at++ == open) {
+            depth++;
+        } else if (--depth == 0) {
+            return json.at;
+        }
+    }
+    return NULL;
+}
+
+void skim_past_nulls(skimmer *json)
+{
+    const char *at = json->at;
+    uint64_t found = 0;
+    while (json->end - at > LANE_BYTES && found == 0) {
+        const scan_lane lane = scan_load_lane(at, json->end);
+        const scan_lane next = scan_load_lane(at + 1, json->end);
+        found = scan_bits((scan_lane)(((lane == ':') & (next != 'n')) | (lane == '}')));
+        at += found != 0 ? scan_first(found) : LANE_BYTES;
+    }
+    if (found == 0 || *at != '}') {
+        while (at > json->at && *--at != ',') {
+        }
+    }
+    json->just_entered = json->just_entered && at == json->at;
+    json->at = at;
+}
+
+bool skim_integer(span value, int64_t *number)
+{
+    const bool negative = value.length > 0 && value.text[0] == '-';
+    const uint64_t limit = (uint64_t)INT64_MAX + negative;
+    uint64_t size = 0;
+    bool ok = value.length > (uint32_t)negative && value.length <= 19U + negative;
+    for (uint32_t i = negative; ok && i < value.length; i++) {
+        const uint32_t digit = (uint32_t)(value.text[i] - '0');
+        ok = digit <= 9;
+        size = size * 10 + digit;
+    }
+    *number = (int64_t)(negative ? 0 - size : size);
+    return ok && size <= limit;
+}

@@ -3,6 +3,129 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/scan.h"
+#include "base/text.h"
+
+enum { MAX_TITLE_LINES = 100, MAX_NAME_BYTES = 128 };
+
+/* Both quotes of a pair lie between an opening quote and the first byte that is outside. */
+static const char *closing_doubled(const char *at, const char *end)
+{
+    scan_state state = {UINT64_MAX, 0};
+    for (size_t done = 0; done <= (size_t)(end - at); done += BLOCK_BYTES) {
+        const scan_block block = scan_load(at + done, end);
+        const uint64_t quotes = scan_match(&block, '"');
+        const uint64_t outside = ~(quotes | scan_inside(quotes, &state));
+        if (outside != 0) {
+            return at + done + scan_first(outside) - 1;
+        }
+    }
+    return end;
+}
+
+/* `start` follows the opening quote. The cell ends at `end` if no quote closes it. */
+static span quoted_cell(const char *start, const char *end, bool backslash)
+{
+    const char *stop = scan_until(start, end, '"', backslash ? '\\' : '"', '"');
+    if (stop < end && *stop == '\\') {
+        return span_between(start, scan_unescaped_quote(stop, end), SPAN_BACKSLASH);
+    }
+    if (!backslash && end - stop > 1 && stop[1] == '"') {
+        return span_between(start, closing_doubled(stop, end), SPAN_DOUBLED);
+    }
+    return span_between(start, stop, SPAN_TEXT);
+}
+
+static const char *past_spaces(const char *at, const char *end)
+{
+    while (at < end && *at == ' ') {
+        at++;
+    }
+    return at;
+}
+
+csv_status csv_scan_row(const char **at, const char *end, csv_dialect dialect, span *cells,
+                        size_t *count)
+{
+    const char *next = *at;
+    for (size_t i = 0; i < CSV_MAX_COLUMNS; i++, next++) {
+        const char *first = past_spaces(next, end);
+        *count = i + 1;
+        if (first < end && *first == '"') {
+            cells[i] = quoted_cell(first + 1, end, dialect.backslash);
+            next = cells[i].text + cells[i].length;
+            if (next == end) {
+                return CSV_UNCLOSED;
+            }
+            next = past_spaces(next + 1, end);
+        } else {
+            cells[i] = span_between(next, scan_until(first, end, dialect.separator, '\n', '\r'),
+                                    SPAN_BARE);
+            next += cells[i].length;
+        }
+        if (next == end || *next == '\n' || *next == '\r') {
+            *at = next + (next < end) + (end - next > 1 && next[0] == '\r' && next[1] == '\n');
+            return CSV_WHOLE;
+        }
+        if (*next != dialect.separator) {
+            return CSV_STRAY_TEXT;
+        }
+    }
+    return CSV_TOO_WIDE;
+}
+
+bool csv_fail(csv_status fault, tco_error *err)
+{
+    if (fault == CSV_TOO_WIDE) {
+        return fail(err, "more than the limit of %d columns; remove some", CSV_MAX_COLUMNS);
+    }
+    return fail(err, fault == CSV_UNCLOSED ? "a quote is never closed; is the file cut short?"
+                                           : "text follows a closing quote; write a quote as \"\"");
+}
+
+static size_t count_known(const char *line, const char *end, char separator,
+                          bool (*is_known)(const char *name))
+{
+    span cells[CSV_MAX_COLUMNS];
+    size_t count = 0;
+    size_t known = 0;
+    const bool whole =
+        csv_scan_row(&line, end, (csv_dialect){separator, false}, cells, &count) == CSV_WHOLE;
+    for (size_t i = 0; i + !whole < count; i++) {
+        char name[MAX_NAME_BYTES];
+        known += cells[i].length < sizeof name &&
+                 is_known(text_trim(name, span_unescape(cells[i], name)));
+    }
+    return known;
+}
+
+static bool find_line(const char *line, const char *end, bool (*is_known)(const char *name),
+                      size_t least, csv_header_place *found)
+{
+    for (size_t above = 0; above <= MAX_TITLE_LINES && line < end; above++) {
+        const char *stop = scan_until(line, end, '\n', '\r', '\n');
+        const bool comment = stop - line >= 2 && memcmp(line, "# ", 2) == 0;
+        size_t most = least - 1;
+        for (const char *separator = ",;\t|"; !comment && *separator != '\0'; separator++) {
+            const size_t known = count_known(line, stop, *separator, is_known);
+            if (known > most) {
+                most = known;
+                *found = (csv_header_place){line, *separator, above};
+            }
+        }
+        if (most >= least) {
+            return true;
+        }
+        line = stop + (stop < end) + (end - stop > 1 && stop[0] == '\r' && stop[1] == '\n');
+    }
+    return false;
+}
+
+bool csv_find_header(const char *text, const char *end, bool (*is_known)(const char *name),
+                     csv_header_place *found)
+{
+    return find_line(text, end, is_known, 2, found) || find_line(text, end, is_known, 1, found);
+}
 
 static bool ends_cell(char c, char separator)
 {

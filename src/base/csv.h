@@ -7,9 +7,33 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "base/span.h"
 #include "tco.h"
 
 enum { CSV_MAX_COLUMNS = 1024 };
+
+typedef struct {
+    char separator;
+    bool backslash; /* Spark writes \" for a quote, and not "" */
+} csv_dialect;
+
+typedef enum { CSV_WHOLE, CSV_UNCLOSED, CSV_STRAY_TEXT, CSV_TOO_WIDE } csv_status;
+
+/* Finds the cells of the row at `*at`, and moves past its line ending. `cells` has room for
+ * CSV_MAX_COLUMNS. On a fault, the last that it counts is the one at fault. */
+csv_status csv_scan_row(const char **at, const char *end, csv_dialect dialect, span *cells,
+                        size_t *count);
+bool csv_fail(csv_status fault, tco_error *err);
+
+typedef struct {
+    const char *start;
+    char separator;
+    size_t lines_above;
+} csv_header_place;
+
+/* Below any title, the first line with two cells that `is_known`, or else with one. */
+bool csv_find_header(const char *text, const char *end, bool (*is_known)(const char *name),
+                     csv_header_place *found);
 
 typedef struct {
     char *next; /* NUL-terminated */

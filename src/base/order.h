@@ -8,6 +8,8 @@ static inline size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* For sorting by several keys: the first comparison that is no tie. */
 static inline int first_order(const int *orders, size_t count)
 {

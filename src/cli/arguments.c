@@ -13,12 +13,14 @@
 enum { FIRST_CODE = 256 }; /* getopt's code for a long option is this + its id */
 
 static const char *const measure_names[] = {"monthly", "plan", "npv", NULL};
+const char *const report_names[] = {"cost",       "photon",      "weekly", "runs", "warehouses",
+                                    "statements", "all-purpose", "cpu",    NULL};
 static const char *const color_names[] = {"auto", "always", "never", NULL};
 
 /* clang-format off */
 const flag flags[FLAG_COUNT] = {
     [FLAG_BY] = {"by", 'b', false, "KEYS", NULL, "group by any of job, run, tag:KEY, sku, product, workspace, cluster, warehouse, pipeline, user, day, week and month, with commas between (default product)"},
-    [FLAG_REPORT] = {"report", 'r', false, "REPORT", NULL, "cost (the default), photon, weekly, runs, warehouses, all-purpose or cpu"},
+    [FLAG_REPORT] = {"report", 'r', false, "REPORT", report_names, "cost (the default), photon, weekly, runs, warehouses, statements, all-purpose or cpu"},
     [FLAG_SINCE] = {"since", 0, false, "DATE", NULL, "the first day to count, such as 2026-09-01"},
     [FLAG_UNTIL] = {"until", 0, false, "DATE", NULL, "the last day to count"},
     [FLAG_NET_DISCOUNT] = {"discount", 0, false, "SHARE", NULL, "your discount on Databricks' list prices"},

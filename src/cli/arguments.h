@@ -68,6 +68,7 @@ typedef struct {
 } flag;
 
 extern const flag flags[FLAG_COUNT];
+extern const char *const report_names[]; /* of `tco usage` */
 
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } color_choice;
 

@@ -11,6 +11,9 @@
 #define COMPARES (PRICES | FLAG(EXPLAIN) | FLAG(WORKLOADS) | FLAG(TOP))
 #define MEASURES (PRICES | FLAG(MEASURE))
 #define DRAWS (FLAG(DRAWS) | FLAG(SEED) | FLAG(THREADS))
+#define OF_BILL                                                                                    \
+    (FLAG(SINCE) | FLAG(UNTIL) | FLAG(NET_DISCOUNT) | FLAG(CLOUD) | FLAG(HOME_REGION) |            \
+     FLAG(THREADS))
 #define ANALYSIS (AT_SHELL | IN_REPL | READS_SCENARIO)
 #define EXAMPLES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -127,6 +130,16 @@ const command commands[] = {
      "default `saved` and the open scenario.",
      EXAMPLES("tco diff old.json new.json",
               "tco diff old.json new.json --max-increase 5% --format markdown")},
+    {"usage", AT_SHELL, OFFER_FILES, "FILE...", 1, SIZE_MAX,
+     REPORTS | OF_BILL | FLAG(BY) | FLAG(REPORT) | FLAG(ALERT) | FLAG(ROWS) | FLAG(OUTPUT), run_usage,
+     "price exports of Databricks' system tables",
+     "Price exports of system.billing.usage, with list_prices and the other tables that `tco sql` "
+     "exports. A FILE is CSV or JSON, plain, gzip or zstd; a folder; or - for standard input. Each "
+     "table is known by its columns.",
+     EXAMPLES("tco usage usage.csv list_prices.csv --by job",
+              "tco usage export/ --by month,tag:team --discount 20% -o usage.xlsx",
+              "tco usage export/ --report photon",
+              "tco usage export/ --report weekly --alert 15%")},
     {"prices", AT_SHELL | IN_REPL, OFFER_PRICES, "[WORD]...", 0, SIZE_MAX,
      REPORTS | FLAG(CLOUD) | FLAG(REGION) | FLAG(TIER) | FLAG(REGIONS) | FLAG(SOURCES), run_prices,
      "search the price catalog",

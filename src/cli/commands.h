@@ -92,6 +92,7 @@ exit_status run_plan(invocation *call);
 exit_status run_commit(invocation *call);
 exit_status run_export(invocation *call);
 exit_status run_diff(invocation *call);
+exit_status run_usage(invocation *call);
 exit_status run_prices(invocation *call);
 exit_status run_init(invocation *call);
 exit_status run_schema(invocation *call);

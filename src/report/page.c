@@ -224,3 +224,11 @@ void page_warn(page *to, const char *format, ...)
     COMPOSE(to, format);
     add_warning(to);
 }
+
+void page_warn_lines(page *to, const char *lines)
+{
+    for (const char *end = strchr(lines, '\n'); end != NULL; end = strchr(lines, '\n')) {
+        page_warn(to, "%.*s", (int)(end - lines), lines);
+        lines = end + 1;
+    }
+}

@@ -45,6 +45,7 @@ void page_note(page *to, const char *format, ...) PRINTF_LIKE(2);
 void page_caution(page *to, const char *format, ...) PRINTF_LIKE(2);
 /* Always to standard error. */
 void page_warn(page *to, const char *format, ...) PRINTF_LIKE(2);
+void page_warn_lines(page *to, const char *lines); /* each ends in a line break */
 
 static inline bool page_is_prose(const page *to)
 {

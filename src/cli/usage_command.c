@@ -1,0 +1,111 @@
+#include "base/error.h"
+#include "cli/commands.h"
+#include "report/usage/usage_report.h"
+
+static const struct {
+    bool (*write)(page *to, usage_report *report, tco_error *err);
+    const char *by;    /* by default; NULL where it takes no --by */
+    table_id needs;    /* besides usage */
+    const char *query; /* of `tco sql`, for that table */
+    bool needs_usage;
+} reports[] = {
+    /* In the order of report_names. */
+    {report_cost, "product", TABLE_NONE, NULL, true},
+    {report_photon, NULL, TABLE_NONE, NULL, true},
+    {report_weekly, "job,product", TABLE_NONE, NULL, true},
+    {report_runs, NULL, TABLE_RUNS, "job_run_timeline", false},
+    {report_warehouses, NULL, TABLE_QUERIES, "query_history", true},
+    {report_statements, NULL, TABLE_QUERIES, "query_history", true},
+    {report_all_purpose, NULL, TABLE_NONE, NULL, true},
+    {report_cpu, NULL, TABLE_NODES, "node_timeline", false},
+};
+
+static bool read_grouping(arguments *args, size_t chosen, grouping *by, tco_error *err)
+{
+    bool ok = reports[chosen].by != NULL || argument_given(args, FLAG_BY) == NULL ||
+              fail(err, "it goes with the reports cost and weekly");
+    for (size_t i = 0; ok && i < args->given_count; i++) {
+        ok = args->given[i].id != FLAG_BY ||
+             grouping_add(by, args->given[i].value, &args->memory, err);
+    }
+    ok = ok && (by->count > 0 || reports[chosen].by == NULL ||
+                grouping_add(by, reports[chosen].by, &args->memory, err));
+    return ok || fail_at(err, "--by");
+}
+
+static bool check_tables(const account *billed, size_t chosen, tco_error *err)
+{
+    const ledger *book = &billed->book;
+    const table_id needed = reports[chosen].needs;
+    if (reports[chosen].needs_usage &&
+        book->table_rows[TABLE_USAGE] + book->table_rows[TABLE_LEGACY] == 0) {
+        return fail(err,
+                    "the files have no usage; add an export of system.billing.usage, as from `tco "
+                    "sql usage`%s",
+                    billed->has_price_file ? ". For prices alone there is `tco prices import`"
+                                           : "");
+    }
+    if (reports[chosen].needs_usage && book->rows.count == 0) {
+        return fail(err, "no usage is within --since and --until; the files run from %s to %s",
+                    format_day((int32_t)(book->first_s / SECONDS_PER_DAY)).text,
+                    format_day((int32_t)((book->last_s - 1) / SECONDS_PER_DAY)).text);
+    }
+    return needed == TABLE_NONE || book->table_rows[needed] > 0 ||
+           fail(err, "--report %s needs an export of %s as well, as from `tco sql %s`",
+                report_names[chosen], reports[chosen].query, reports[chosen].query);
+}
+
+static bool write_report(invocation *call, size_t chosen, const account_request *request,
+                         usage_report *report)
+{
+    tco_error *err = &call->err;
+    file_list files;
+    account billed = {.quotes = NULL};
+    report->billed = &billed;
+    const bool ok = files_find(&files, call->args.operands, call->args.operand_count, err) &&
+                    account_open(&billed, &files, request, err) &&
+                    check_tables(&billed, chosen, err) &&
+                    (argument_given(&call->args, FLAG_BY) == NULL ||
+                     grouping_check(report->by, &billed.book, err)) &&
+                    (totals_find(&report->totals, &billed) || fail_memory(err)) &&
+                    reports[chosen].write(&call->to, report, err);
+    page_warn_lines(&call->to, buffer_text(&billed.book.warnings));
+    report->billed = NULL;
+    totals_free(&report->totals);
+    account_free(&billed);
+    files_free(&files);
+    return ok;
+}
+
+exit_status run_usage(invocation *call)
+{
+    arguments *args = &call->args;
+    tco_error *err = &call->err;
+    const bool alerts = argument_given(args, FLAG_ALERT) != NULL;
+    const size_t weekly = 2;
+    const size_t chosen = argument_choice(args, FLAG_REPORT, alerts ? weekly : 0);
+    grouping by = {.count = 0};
+    usage_report report = {
+        .by = &by, .alert_share = 0.2, .workbook_path = argument_text(args, FLAG_OUTPUT)};
+    account_request request = {.prices = &call->prices,
+                               .cloud = (cloud_id)argument_choice(args, FLAG_CLOUD, CLOUD_ANY),
+                               .region = argument_text(args, FLAG_HOME_REGION)};
+    if (!read_grouping(args, chosen, &by, err) || !read_days(args, &request.days, err) ||
+        !read_threads(args, &request.threads, err) || !read_top(call, &report.top, err) ||
+        !check_workbook_name(report.workbook_path, err) ||
+        !flag_amount(argument_given(args, FLAG_NET_DISCOUNT), fields[KEY_DISCOUNT_DBU].rule,
+                     &request.discount, err) ||
+        !flag_amount(argument_given(args, FLAG_ALERT), (amount_rule){MEASURE_SHARE, 0, 100},
+                     &report.alert_share, err) ||
+        (alerts && chosen != weekly && !fail(err, "--alert goes with --report weekly"))) {
+        return EXIT_BAD_COMMAND_LINE;
+    }
+    request.tags = by.tags;
+    if (by.count == 1 && grouping_is_by_time(&by) && argument_given(args, FLAG_ROWS) == NULL) {
+        report.top = SIZE_MAX;
+    }
+    if (!write_report(call, chosen, &request, &report)) {
+        return EXIT_BAD_INPUT;
+    }
+    return report.alerted ? EXIT_CHECK_FAILED : EXIT_DONE;
+}

@@ -1,0 +1,214 @@
+/* What a job's runs show: Photon before and after, and durations. */
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics.h>
+
+#include "base/order.h"
+#include "evidence/usage/findings.h"
+
+static const double MS_PER_MINUTE = 60000;
+
+subject subject_of_job(const ledger *book, uint32_t job, double usd)
+{
+    const owner *found = &book->owners.items[job];
+    return (subject){usd, ledger_text(book, found->workspace),
+                     found->submitted ? NULL : ledger_text(book, found->id),
+                     ledger_text(book, found->name)};
+}
+
+int subject_order(const void *one, const void *other)
+{
+    const subject *a = one;
+    const subject *b = other;
+    const int by_cost = isnan(a->usd) || isnan(b->usd) ? ORDER_OF(isnan(a->usd), isnan(b->usd))
+                                                       : ORDER_OF(b->usd, a->usd);
+    if (by_cost != 0) {
+        return by_cost;
+    }
+    const int orders[] = {text_order(a->workspace, b->workspace), text_order(a->id, b->id),
+                          text_order(a->name, b->name)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+typedef struct {
+    double count, mean, error_squared; /* of the mean */
+} sample;
+
+static double dbus_of(const run_facts *run)
+{
+    return run->dbus;
+}
+
+static double minutes_of(const run_facts *run)
+{
+    return run->duration_ms / MS_PER_MINUTE;
+}
+
+static double all_in_usd_of(const run_facts *run)
+{
+    return run->usd + run->machines_usd;
+}
+
+typedef struct {
+    const run_facts *first, *end;
+    double *scratch; /* a place for each run */
+} job_runs;
+
+static sample sample_of(const job_runs *job, uint8_t engine, double (*value_of)(const run_facts *))
+{
+    size_t count = 0;
+    for (const run_facts *run = job->first; run < job->end; run++) {
+        if (run->engines == engine && run_is_typical(run) &&
+            (value_of != minutes_of || run->has_timeline)) {
+            job->scratch[count++] = value_of(run);
+        }
+    }
+    return (sample){(double)count, count > 0 ? gsl_stats_mean(job->scratch, 1, count) : NAN,
+                    count > 1 ? gsl_stats_variance(job->scratch, 1, count) / (double)count : NAN};
+}
+
+/* Welch's interval, since the two engines need not vary alike. */
+static two_means compare_engines(const job_runs *job, double (*value_of)(const run_facts *))
+{
+    const sample a = sample_of(job, ON_CLASSIC, value_of);
+    const sample b = sample_of(job, ON_PHOTON, value_of);
+    const double variance = a.error_squared + b.error_squared;
+    const double freedom = variance * variance /
+                           (a.error_squared * a.error_squared / (a.count - 1) +
+                            b.error_squared * b.error_squared / (b.count - 1));
+    const double margin = variance > 0 && freedom > 0
+                              ? gsl_cdf_tdist_Pinv(0.975, freedom) * sqrt(variance)
+                              : variance;
+    return (two_means){a.mean, b.mean, b.mean - a.mean - margin, b.mean - a.mean + margin};
+}
+
+static photon_verdict judge(const photon_trial *trial)
+{
+    if (isnan(trial->all_in_usd.classic + trial->all_in_usd.photon)) {
+        return PHOTON_UNPRICED;
+    }
+    if (trial->classic_runs < PHOTON_FEWEST_RUNS || trial->photon_runs < PHOTON_FEWEST_RUNS) {
+        return PHOTON_TOO_FEW;
+    }
+    const double rounding_usd = 1e-9 * trial->all_in_usd.classic;
+    return trial->all_in_usd.high < -rounding_usd
+               ? PHOTON_KEEP
+               : (trial->all_in_usd.low > rounding_usd ? PHOTON_TURN_OFF : PHOTON_TOO_FEW);
+}
+
+static bool add_trial(photon_trials *out, const ledger *book, const job_runs *job)
+{
+    photon_trial trial = {.job = subject_of_job(book, job->first->job, 0)};
+    uint64_t node_types[ON_PHOTON + 1] = {0};
+    for (const run_facts *run = job->first; run < job->end; run++) {
+        if ((run->engines == ON_CLASSIC || run->engines == ON_PHOTON) && run_is_typical(run)) {
+            trial.on_photon_now = run->engines == ON_PHOTON;
+            *(trial.on_photon_now ? &trial.photon_runs : &trial.classic_runs) += 1;
+            trial.job.usd += all_in_usd_of(run);
+            node_types[run->engines] |= run->node_types;
+        }
+    }
+    if (trial.classic_runs == 0 || trial.photon_runs == 0) {
+        return true;
+    }
+    trial.same_machines = node_types[ON_CLASSIC] == node_types[ON_PHOTON];
+    trial.dbus = compare_engines(job, dbus_of);
+    trial.minutes = compare_engines(job, minutes_of);
+    trial.all_in_usd = compare_engines(job, all_in_usd_of);
+    trial.verdict = judge(&trial);
+    return list_add(out, trial);
+}
+
+/* Moves on to the next job, from a zeroed `job` to the first. Pipelines are passed over. */
+static bool next_job(const ledger *book, const run_list *runs, job_runs *job)
+{
+    for (size_t at = job->end != NULL ? (size_t)(job->end - runs->runs.items) : 0;
+         at < runs->runs.count;) {
+        job->first = &runs->runs.items[at];
+        at = runs_of_job_end(runs, at);
+        job->end = runs->runs.items + at;
+        if (!book->owners.items[job->first->job].is_pipeline) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool photon_trials_find(photon_trials *out, const account *billed, const run_list *runs)
+{
+    job_runs job = {.scratch = malloc((runs->runs.count + 1) * sizeof(double))};
+    bool ok = job.scratch != NULL;
+    while (ok && next_job(&billed->book, runs, &job)) {
+        ok = add_trial(out, &billed->book, &job);
+    }
+    free(job.scratch);
+    list_sort(out, subject_order);
+    return ok;
+}
+
+/* A repaired run's cost is shared between its attempts by their time. */
+static void count_outcome(job_durations *sum, const run_facts *run)
+{
+    sum->runs++;
+    sum->job.usd += run->usd;
+    sum->cancelled_runs += run->end == END_CANCELLED;
+    if (run->end == END_FAILED) {
+        sum->failed_runs++;
+        sum->failed_usd += run->usd;
+        sum->lost_usd += run->usd;
+    } else if (run->end == END_SUCCEEDED && run->attempts > 1) {
+        sum->repaired_runs++;
+        sum->repaired_usd += run->usd;
+        sum->lost_usd += run->duration_ms > 0 ? run->usd * run->lost_ms / run->duration_ms : 0;
+    }
+}
+
+static bool add_durations(run_durations *out, const ledger *book, const job_runs *job)
+{
+    job_durations sum = {
+        .job = subject_of_job(book, job->first->job, 0), .p50_minutes = NAN, .p95_minutes = NAN};
+    for (const run_facts *run = job->first; run < job->end; run++) {
+        count_outcome(&sum, run);
+        if (run->end == END_SUCCEEDED && !isnan(run->duration_ms)) {
+            job->scratch[sum.timed_runs++] = minutes_of(run);
+        }
+    }
+    if (sum.timed_runs > 0) {
+        gsl_sort(job->scratch, 1, sum.timed_runs);
+        sum.p50_minutes = gsl_stats_quantile_from_sorted_data(job->scratch, 1, sum.timed_runs, 0.5);
+        sum.p95_minutes =
+            gsl_stats_quantile_from_sorted_data(job->scratch, 1, sum.timed_runs, 0.95);
+    }
+    bool ok = true;
+    for (const run_facts *run = job->first; ok && run < job->end; run++) {
+        if (minutes_of(run) > sum.p95_minutes * (1 + 1e-12)) {
+            sum.slow_runs++;
+            ok = list_add(
+                &out->slow,
+                (slow_run){subject_of_job(book, book->run_owners.items[run->run], run->usd), run,
+                           sum.p95_minutes});
+        }
+    }
+    return ok && list_add(&out->jobs, sum);
+}
+
+static int compare_slow(const void *one, const void *other)
+{
+    const int order = subject_order(one, other);
+    return order != 0 ? order
+                      : ORDER_OF(((const slow_run *)one)->run->start_ms,
+                                 ((const slow_run *)other)->run->start_ms);
+}
+
+bool durations_find(run_durations *out, const account *billed, const run_list *runs)
+{
+    job_runs job = {.scratch = malloc((runs->runs.count + 1) * sizeof(double))};
+    bool ok = job.scratch != NULL;
+    while (ok && next_job(&billed->book, runs, &job)) {
+        ok = add_durations(out, &billed->book, &job);
+    }
+    free(job.scratch);
+    list_sort(&out->jobs, subject_order);
+    list_sort(&out->slow, compare_slow);
+    return ok;
+}

@@ -1,0 +1,47 @@
+/* Each run of a job or a pipeline: what it was billed, and how long it took. */
+#ifndef EVIDENCE_USAGE_RUNS_H
+#define EVIDENCE_USAGE_RUNS_H
+
+#include "evidence/usage/account.h"
+
+enum { ON_CLASSIC = 1U, ON_PHOTON = 2U, ON_SERVERLESS = 4U, ON_OTHER = 8U };
+
+typedef struct {
+    uint32_t run, job; /* the job is the first of its family */
+    int64_t start_ms;  /* of its timeline, or else of its first bill */
+
+    double dbus, usd, machines_usd; /* after the discount; NaN where a price is missing */
+    uint64_t node_types;            /* a hash of the set */
+    uint8_t engines;                /* none where nothing was billed */
+
+    bool has_timeline;
+    double duration_ms; /* NaN without a whole timeline */
+    double lost_ms;     /* in attempts that did not succeed */
+    uint32_t attempts;
+    run_end end;
+    bool cut; /* the usage may lack its start or its end */
+} run_facts;
+
+typedef struct {
+    LIST(run_facts) runs; /* by job, and then by time */
+    uint32_t *places;     /* of each of the ledger's runs; NO_KEY for one that is left out */
+} run_list;
+
+/* It leaves out runs that never started, and those outside the days. It sorts the ledger's slices.
+ */
+bool runs_find(run_list *out, account *billed);
+void runs_free(run_list *list);
+
+/* Where the runs of the job that has run `first` end. */
+size_t runs_of_job_end(const run_list *list, size_t first);
+
+/* Whether the run stands for what the job takes: it is whole, and did not fail. */
+static inline bool run_is_typical(const run_facts *run)
+{
+    return !run->cut && (run->has_timeline ? run->end == END_SUCCEEDED : true);
+}
+
+/* By workspace, and then by id. */
+int owner_order(const ledger *book, uint32_t a, uint32_t b);
+
+#endif

@@ -1,0 +1,50 @@
+/* The reports of `tco usage`, as documents. */
+#ifndef REPORT_USAGE_USAGE_REPORT_H
+#define REPORT_USAGE_USAGE_REPORT_H
+
+#include "evidence/usage/findings.h"
+#include "report/document.h"
+#include "report/table.h"
+
+typedef struct {
+    account *billed;
+    const grouping *by;
+    size_t top; /* SIZE_MAX for all */
+    double alert_share;
+    const char *workbook_path; /* or NULL */
+    usage_totals totals;
+    const void *found; /* each report's own */
+    bool alerted;
+} usage_report;
+
+bool report_cost(page *to, usage_report *report, tco_error *err);
+bool report_photon(page *to, usage_report *report, tco_error *err);
+bool report_weekly(page *to, usage_report *report, tco_error *err);
+bool report_runs(page *to, usage_report *report, tco_error *err);
+bool report_warehouses(page *to, usage_report *report, tco_error *err);
+bool report_statements(page *to, usage_report *report, tco_error *err);
+bool report_all_purpose(page *to, usage_report *report, tco_error *err);
+bool report_cpu(page *to, usage_report *report, tco_error *err);
+
+/* For the reports above. `fill` writes the part between the title and the notes on prices. */
+typedef void (*usage_filler)(page *to, const usage_report *report);
+bool usage_document(page *to, usage_report *report, const char *title, usage_filler fill,
+                    bool counts_machines, tco_error *err);
+/* How many of `count` rows to list; it says so where some are left out. */
+size_t rows_listed(const usage_report *report, size_t count);
+void note_left_out(page *to, const usage_report *report, size_t count, const char *noun);
+
+/* Columns for a grouping's labels, and their cells. */
+size_t add_label_columns(table_column *columns, const grouping *by, const ledger *book);
+void write_labels(table *grid, const grouped *all, const uint32_t *key);
+
+/* A subject's three cells. People see one, its name or else its id. */
+#define SUBJECT_COLUMNS(title, id_key, name_key)                                                   \
+    {title, NULL, ALIGN_CUT, IN_PROSE}, {NULL, "workspace_id", ALIGN_LEFT, IN_DATA},               \
+        {NULL, id_key, ALIGN_LEFT, IN_DATA},                                                       \
+    {                                                                                              \
+        NULL, name_key, ALIGN_LEFT, IN_DATA                                                        \
+    }
+void write_subject(table *grid, const subject *about);
+
+#endif

@@ -140,15 +140,33 @@ const command commands[] = {
               "tco usage export/ --by month,tag:team --discount 20% -o usage.xlsx",
               "tco usage export/ --report photon",
               "tco usage export/ --report weekly --alert 15%")},
+    {"import", AT_SHELL, OFFER_FILES, "FILE...", 1, SIZE_MAX,
+     ALWAYS | OF_BILL | FLAG(PRICING) | FLAG(TIER) | FLAG(INTO) | FLAG(INSTANCE) | FLAG(RUNTIME), run_import,
+     "write a scenario from a bill, event logs or job definitions",
+     "Write a scenario to standard output, from one kind of evidence: exports of Databricks' system "
+     "tables, Spark event logs, or job and cluster JSON. With --into, fill in a scenario that has "
+     "those jobs.",
+     EXAMPLES("tco import export/ --region us-west-2 > bill.json",
+              "tco import logs/ --into bill.json > measured.json",
+              "tco import job.json --runtime 40m > job-cost.json")},
+    {"sql", AT_SHELL, OFFER_NOTHING, "[QUERY]...", 0, SIZE_MAX, ALWAYS | FLAG(SINCE) | FLAG(UNTIL), run_sql,
+     "print the queries that export Databricks' system tables",
+     "Print the queries whose results `tco usage` and `tco import` read, by default for the last 90 "
+     "days. A QUERY is usage, list_prices, jobs, job_run_timeline, query_history, node_timeline, or "
+     "reduced, which sums usage inside Databricks for an account that is too large to export.",
+     EXAMPLES("tco sql",
+              "tco sql reduced --since 2026-01-01")},
     {"prices", AT_SHELL | IN_REPL, OFFER_PRICES, "[WORD]...", 0, SIZE_MAX,
      REPORTS | FLAG(CLOUD) | FLAG(REGION) | FLAG(TIER) | FLAG(REGIONS) | FLAG(SOURCES), run_prices,
      "search the price catalog",
      "Show the prices that match every WORD, each with its source, date and confidence. A WORD "
-     "is part of an instance type, a SKU or a price's key, or is a cloud or a region.",
+     "is part of an instance type, a SKU or a price's key, or is a cloud or a region. "
+     "`tco prices import FILE` prints an export of list_prices as an overlay.",
      EXAMPLES("tco prices m8gd",
               "tco prices --cloud azure jobs",
               "tco prices i3.xlarge --region all",
-              "tco prices quanton --pricing negotiated.json")},
+              "tco prices quanton --pricing negotiated.json",
+              "tco prices import list_prices.csv > today.json")},
     {"load", IN_REPL, OFFER_FILES, "FILE", 1, 1, FLAG(HELP), run_load,
      "open another scenario", "Open another scenario. Snapshots stay.", EXAMPLES("load etl.json")},
     {"save", IN_REPL, OFFER_FILES, "[FILE]", 0, 1, FLAG(HELP), run_save,

@@ -6,6 +6,9 @@
 exit_status run_prices(invocation *call)
 {
     const arguments *args = &call->args;
+    if (call->repl == NULL && args->operand_count > 0 && name_equal(args->operands[0], "import")) {
+        return run_prices_import(call);
+    }
     price_query query = {
         args->operands, args->operand_count, (cloud_id)argument_choice(args, FLAG_CLOUD, CLOUD_ANY),
         (tier_id)argument_choice(args, FLAG_TIER, TIER_ANY), argument_text(args, FLAG_REGION)};

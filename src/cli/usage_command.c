@@ -37,18 +37,8 @@ static bool check_tables(const account *billed, size_t chosen, tco_error *err)
 {
     const ledger *book = &billed->book;
     const table_id needed = reports[chosen].needs;
-    if (reports[chosen].needs_usage &&
-        book->table_rows[TABLE_USAGE] + book->table_rows[TABLE_LEGACY] == 0) {
-        return fail(err,
-                    "the files have no usage; add an export of system.billing.usage, as from `tco "
-                    "sql usage`%s",
-                    billed->has_price_file ? ". For prices alone there is `tco prices import`"
-                                           : "");
-    }
-    if (reports[chosen].needs_usage && book->rows.count == 0) {
-        return fail(err, "no usage is within --since and --until; the files run from %s to %s",
-                    format_day((int32_t)(book->first_s / SECONDS_PER_DAY)).text,
-                    format_day((int32_t)((book->last_s - 1) / SECONDS_PER_DAY)).text);
+    if (reports[chosen].needs_usage && !account_check_usage(billed, err)) {
+        return false;
     }
     return needed == TABLE_NONE || book->table_rows[needed] > 0 ||
            fail(err, "--report %s needs an export of %s as well, as from `tco sql %s`",

@@ -226,11 +226,34 @@ static bool check_size(const account *billed, const double *quantities, tco_erro
                                             "spreadsheet drop its decimal points?");
 }
 
+static bool find_period(account *billed)
+{
+    const usage_rows *rows = &billed->book.rows;
+    const uint32_t first_hour = billed->book.first_s / SECONDS_PER_HOUR;
+    bool *used =
+        arena_zeroed(&billed->memory,
+                     rows->count > 0 ? billed->book.last_s / SECONDS_PER_HOUR - first_hour + 1 : 0,
+                     sizeof *used);
+    size_t hours = 0;
+    billed->first_s = UINT32_MAX;
+    billed->days = (day_range){INT32_MAX, 0};
+    for (size_t i = 0; used != NULL && i < rows->count; i++) {
+        const usage_row *row = &rows->items[i];
+        billed->first_s = row->start_s < billed->first_s ? row->start_s : billed->first_s;
+        billed->last_s = row->end_s > billed->last_s ? row->end_s : billed->last_s;
+        billed->days.first = row->day < billed->days.first ? row->day : billed->days.first;
+        billed->days.last = row->day > billed->days.last ? row->day : billed->days.last;
+        hours += !used[row->start_s / SECONDS_PER_HOUR - first_hour];
+        used[row->start_s / SECONDS_PER_HOUR - first_hour] = true;
+    }
+    const double span_hours = (double)(billed->last_s - billed->first_s) / SECONDS_PER_HOUR;
+    billed->runs_all_day = span_hours >= 24 && (double)hours >= 0.9 * span_hours;
+    return used != NULL;
+}
+
 bool account_open(account *out, file_list *files, const account_request *request, tco_error *err)
 {
-    *out = (account){.book = {.tags = request->tags, .days = request->days},
-                     .request = *request,
-                     .first_s = UINT32_MAX};
+    *out = (account){.book = {.tags = request->tags, .days = request->days}, .request = *request};
     ledger *book = &out->book;
     if (!ledger_read(book, files, request->threads, err) || !prices_settle(book, err)) {
         return false;
@@ -245,10 +268,9 @@ bool account_open(account *out, file_list *files, const account_request *request
     for (size_t i = 0; i < book->rows.count; i++) {
         const usage_row *row = &book->rows.items[i];
         quantities[row->kind] += fabs(decimal_double(row->quantity));
-        out->first_s = row->start_s < out->first_s ? row->start_s : out->first_s;
-        out->last_s = row->end_s > out->last_s ? row->end_s : out->last_s;
     }
-    return find_homes(out, quantities, err) && (add_tariffs(out) || fail_memory(err)) &&
+    return find_homes(out, quantities, err) &&
+           ((find_period(out) && add_tariffs(out)) || fail_memory(err)) &&
            check_size(out, quantities, err);
 }
 
@@ -258,4 +280,20 @@ void account_free(account *billed)
     free(billed->tariffs.items);
     quoter_free(billed->quotes);
     arena_free(&billed->memory);
+}
+
+bool account_check_usage(const account *billed, tco_error *err)
+{
+    const ledger *book = &billed->book;
+    if (book->table_rows[TABLE_USAGE] + book->table_rows[TABLE_LEGACY] == 0) {
+        return fail(err,
+                    "the files have no usage; add an export of system.billing.usage, as from `tco "
+                    "sql usage`%s",
+                    billed->has_price_file ? ". For prices alone there is `tco prices import`"
+                                           : "");
+    }
+    return book->rows.count > 0 ||
+           fail(err, "no usage is within --since and --until; the files run from %s to %s",
+                format_day((int32_t)(book->first_s / SECONDS_PER_DAY)).text,
+                format_day((int32_t)((book->last_s - 1) / SECONDS_PER_DAY)).text);
 }

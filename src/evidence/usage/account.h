@@ -44,6 +44,9 @@ typedef struct {
         *newest_price;        /* the dates of the catalog's DBU prices that are used */
     bool has_own_prices;      /* some come from an overlay */
     uint32_t first_s, last_s; /* of the usage within the days that were asked for */
+    day_range days;           /* the same */
+    bool runs_all_day; /* nearly every hour has usage, so the export's first and last are its edges
+                        */
     quoter *quotes;
     arena memory;
 } account;
@@ -51,6 +54,8 @@ typedef struct {
 /* Call account_free() whether or not this succeeds. */
 bool account_open(account *out, file_list *files, const account_request *request, tco_error *err);
 void account_free(account *billed);
+/* Fails where it has none. */
+bool account_check_usage(const account *billed, tco_error *err);
 
 /* For a SKU that need not be in the usage. False when memory runs out. */
 bool tariff_make(account *billed, const char *sku_name, uint32_t unit, uint32_t node_type,

@@ -4,9 +4,9 @@
 #include "base/order.h"
 #include "evidence/usage/findings.h"
 
-static subject subject_of_cluster(const ledger *book, uint32_t cluster)
+subject subject_of_cluster(const ledger *book, uint32_t cluster, double usd)
 {
-    return (subject){0, ledger_cluster_workspace(book, cluster), ledger_cluster_id(book, cluster),
+    return (subject){usd, ledger_cluster_workspace(book, cluster), ledger_cluster_id(book, cluster),
                      cluster != NO_KEY ? ledger_text(book, book->clusters.items[cluster].name)
                                        : NULL};
 }
@@ -63,8 +63,8 @@ bool all_purpose_find(shared_clusters *out, account *billed)
         uint32_t *place = &places[row->cluster != NO_KEY ? row->cluster : book->clusters.count];
         if (!is_all_purpose(own) ||
             (*place == 0 &&
-             !(ok = list_add(out,
-                             (shared_cluster){subject_of_cluster(book, row->cluster), 0, 0, 0})))) {
+             !(ok = list_add(
+                   out, (shared_cluster){subject_of_cluster(book, row->cluster, 0), 0, 0, 0})))) {
             continue;
         }
         *place = *place != 0 ? *place : (uint32_t)out->count;
@@ -102,16 +102,14 @@ static cluster_load load_of(const ledger *book, uint32_t cluster)
     const double whole = 1e8; /* millionths of a percent */
     const node_load *driver = &book->loads.items[book->clusters.items[cluster].load];
     const node_load *working = driver[1].minutes > 0 ? &driver[1] : driver;
-    cluster_load load = {subject_of_cluster(book, cluster),
-                         NAN,
-                         driver->minutes,
-                         driver[1].minutes,
-                         (double)working->busy / (double)working->minutes / whole,
-                         working->memory_minutes > 0
-                             ? (double)working->memory / (double)working->memory_minutes / whole
-                             : NAN};
-    load.cluster.usd = NAN;
-    return load;
+    return (cluster_load){subject_of_cluster(book, cluster, NAN),
+                          NAN,
+                          driver->minutes,
+                          driver[1].minutes,
+                          (double)working->busy / (double)working->minutes / whole,
+                          working->memory_minutes > 0
+                              ? (double)working->memory / (double)working->memory_minutes / whole
+                              : NAN};
 }
 
 bool cluster_loads_find(cluster_loads *out, const account *billed)

@@ -14,6 +14,7 @@ typedef struct {
 } subject;
 
 subject subject_of_job(const ledger *book, uint32_t job, double usd);
+subject subject_of_cluster(const ledger *book, uint32_t cluster, double usd);
 int subject_order(const void *one, const void *other);
 
 /* Photon before and after. */

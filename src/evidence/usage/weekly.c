@@ -2,12 +2,14 @@
 #include "base/order.h"
 #include "evidence/usage/findings.h"
 
-/* The days that the export covers, within those that were asked for. */
+/* The days that the export covers, within those that were asked for. An account that runs all day
+ * shows where the export cuts into one. */
 static day_range days_covered(const account *billed)
 {
     const day_range asked = billed->request.days;
-    const int32_t first = (int32_t)(billed->book.first_s / SECONDS_PER_DAY);
-    const int32_t last = (int32_t)((billed->book.last_s - 1) / SECONDS_PER_DAY);
+    const uint32_t missed_s = billed->runs_all_day ? SECONDS_PER_DAY - 2 * SECONDS_PER_HOUR : 0;
+    const int32_t first = (int32_t)((billed->book.first_s + missed_s) / SECONDS_PER_DAY);
+    const int32_t last = (int32_t)((billed->book.last_s - 1 - missed_s) / SECONDS_PER_DAY);
     return (day_range){first > asked.first ? first : asked.first,
                        last < asked.last ? last : asked.last};
 }
@@ -15,11 +17,7 @@ static day_range days_covered(const account *billed)
 static bool list_weeks(weekly_costs *out, const account *billed)
 {
     const usage_rows *rows = &billed->book.rows;
-    day_range days = {INT32_MAX, 0};
-    for (size_t i = 0; i < rows->count; i++) {
-        days.first = rows->items[i].day < days.first ? rows->items[i].day : days.first;
-        days.last = rows->items[i].day > days.last ? rows->items[i].day : days.last;
-    }
+    const day_range days = billed->days;
     const day_range covered = days_covered(billed);
     const int32_t monday = first_day_of_week(days.first);
     for (int32_t day = monday; day <= days.last; day += DAYS_PER_WEEK) {

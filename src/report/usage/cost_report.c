@@ -41,6 +41,8 @@ static void write_sum(table *grid, const usage_report *report, const spend *sum,
                      : (short_text){""});
     if (is_short && usd == 0) {
         table_text(grid, "unpriced");
+    } else if (usd > 0 && usd < HALF_CENT / 10) {
+        table_number(grid, usd, (short_text){"<$0.01"});
     } else {
         table_usd(grid, usd, largest_usd);
     }

@@ -137,22 +137,12 @@ static void note_machines(page *to, const usage_report *report)
     buffer_free(&names);
 }
 
-static day_range days_of(const ledger *book)
-{
-    day_range days = {INT32_MAX, 0};
-    for (size_t i = 0; i < book->rows.count; i++) {
-        days.first = book->rows.items[i].day < days.first ? book->rows.items[i].day : days.first;
-        days.last = book->rows.items[i].day > days.last ? book->rows.items[i].day : days.last;
-    }
-    return days;
-}
-
 static void fill_frame(page *to, const void *context)
 {
     const framed *all = context;
     const usage_report *report = all->report;
     const account *billed = report->billed;
-    const day_range days = days_of(&billed->book);
+    const day_range days = billed->days;
     buffer *title = page_scratch(to);
     buffer_puts(title, all->title);
     if (billed->book.rows.count > 0) {
@@ -173,6 +163,10 @@ static void fill_frame(page *to, const void *context)
     }
     if (all->counts_machines) {
         note_machines(to, report);
+    }
+    if (billed->request.discount > 0) {
+        page_note(to, "Databricks' charges are after %s off, unless they are said to be at list.",
+                  format_percent(billed->request.discount).text);
     }
     note_prices(to, billed);
 }

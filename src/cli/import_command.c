@@ -1,0 +1,115 @@
+/* `tco import`, and `tco prices import`. */
+#include "base/error.h"
+#include "base/file.h"
+#include "base/json_writer.h"
+#include "cli/commands.h"
+#include "evidence/usage/bill_import.h"
+#include "evidence/usage/price_overlay.h"
+
+/* The bill's comes last, as it has the most to say about a file that is none of these. */
+static const importer *const importers[] = {&bill_importer};
+
+/* By the first file that one of them knows. */
+static const importer *choose_importer(file_list *files, tco_error *err)
+{
+    enum { FILES_LOOKED_AT = 16 };
+    for (size_t i = 0; i < files->found.count && i < FILES_LOOKED_AT; i++) {
+        const char *head = file_head(&files->found.items[i], err);
+        for (size_t each = 0; head != NULL && each < COUNT_OF(importers); each++) {
+            if (importers[each]->recognises(head)) {
+                return importers[each];
+            }
+        }
+        if (head == NULL) {
+            return NULL;
+        }
+    }
+    error_set(err, TCO_BAD_INPUT, "%s: this is not", file_display_name(files->found.items[0].path));
+    for (size_t each = 0; each < COUNT_OF(importers); each++) {
+        error_append(err, "%s %s", each == 0 ? "" : (each + 1 < COUNT_OF(importers) ? "," : " or"),
+                     importers[each]->what);
+    }
+    error_append(err, "; `tco help import` says what it takes");
+    return NULL;
+}
+
+exit_status run_import(invocation *call)
+{
+    const arguments *args = &call->args;
+    tco_error *err = &call->err;
+    double discount = NAN;
+    import_request request = {.cloud = (cloud_id)argument_choice(args, FLAG_CLOUD, CLOUD_ANY),
+                              .tier = (tier_id)argument_choice(args, FLAG_TIER, TIER_ANY),
+                              .region = argument_text(args, FLAG_HOME_REGION),
+                              .instance = argument_text(args, FLAG_INSTANCE),
+                              .runtime = argument_text(args, FLAG_RUNTIME)};
+    if (!read_days(args, &request.days, err) || !read_threads(args, &request.threads, err) ||
+        !flag_amount(argument_given(args, FLAG_NET_DISCOUNT), fields[KEY_DISCOUNT_DBU].rule,
+                     &discount, err)) {
+        return EXIT_BAD_COMMAND_LINE;
+    }
+    draft text;
+    bool ok = draft_open(&text, &call->prices, argument_text(args, FLAG_INTO), err) &&
+              files_find(&request.files, args->operands, args->operand_count, err);
+    const importer *chosen = ok ? choose_importer(&request.files, err) : NULL;
+    ok = chosen != NULL && chosen->fill(&request, &text, err);
+    if (ok) {
+        draft_amount(&text, WHOLE_SCENARIO, KEY_DISCOUNT_DBU, discount);
+        if (argument_given(args, FLAG_PRICING) != NULL) {
+            draft_note(&text, "It was imported with --pricing; give that again when you price it.");
+        }
+        ok = call->has_report = draft_write(&text, &call->to.out, err);
+    }
+    page_warn_lines(&call->to, buffer_text(&text.remarks));
+    draft_free(&text);
+    files_free(&request.files);
+    if (ok) {
+        err->message[0] = '\0';
+    }
+    return exit_for(ok && !request.incomplete);
+}
+
+static bool write_overlay(invocation *call, ledger *book)
+{
+    tco_error *err = &call->err;
+    price_overlay found = {.overlays = NULL};
+    const bool ok =
+        prices_settle(book, err) &&
+        (price_overlay_make(&found, book, &call->prices, NULL) || fail_memory(err)) &&
+        (found.taken > 0 ||
+         fail(err, "the files have no current price for a SKU of the catalog; give an export of "
+                   "system.billing.list_prices, as from `tco sql list_prices`"));
+    if (ok) {
+        json_tree(&(json_writer){.out = &call->to.out}, NULL, found.overlays);
+        page_warn(&call->to,
+                  "Took %zu of %s, and %zu of those differ from the catalog. The rest are for SKUs "
+                  "or regions that no scenario uses.",
+                  found.taken, format_count((double)found.current, "current price").text,
+                  found.changed);
+    }
+    if (ok && found.promoted > 0) {
+        page_warn(&call->to, "Left out %s, for the regular price.",
+                  format_count((double)found.promoted, "promotion").text);
+    }
+    cJSON_Delete(found.overlays);
+    return ok;
+}
+
+exit_status run_prices_import(invocation *call)
+{
+    const arguments *args = &call->args;
+    if (args->operand_count < 2) {
+        (void)fail(&call->err, "missing FILE, an export of list_prices");
+        return EXIT_BAD_COMMAND_LINE;
+    }
+    file_list files;
+    ledger book = {.days = ALL_DAYS};
+    size_t threads = 1;
+    const bool ok = files_find(&files, args->operands + 1, args->operand_count - 1, &call->err) &&
+                    read_threads(args, &threads, &call->err) &&
+                    ledger_read(&book, &files, threads, &call->err) && write_overlay(call, &book);
+    page_warn_lines(&call->to, buffer_text(&book.warnings));
+    ledger_free(&book);
+    files_free(&files);
+    return exit_for(ok);
+}

@@ -1,0 +1,50 @@
+/* From the runs that were billed on one option to a workload's keys, such that its DBUs and its
+ * machines come to what the bill shows. */
+#ifndef EVIDENCE_USAGE_BILLED_RUNS_H
+#define EVIDENCE_USAGE_BILLED_RUNS_H
+
+#include "evidence/draft.h"
+#include "evidence/usage/history.h"
+
+enum { MAX_SAMPLES = 60 }; /* of more runs, the mean is known well enough */
+
+/* What a workload has just one of. */
+typedef struct {
+    option_id option;
+    compute_type compute;
+} billing_line;
+
+billing_line line_of(const tariff *rates);
+
+typedef struct {
+    const tariff *rates;
+    double hours;
+} node_hours;
+
+/* Sums over some episodes' pieces on one line. */
+typedef struct {
+    billing_line line;
+    double runs, dbus, hours;
+    size_t episodes, timed;
+    double duration_hours; /* of those that are timed */
+    bool is_pure;          /* no run had anything on another line */
+    bool is_typical;
+    LIST(node_hours) types; /* the most hours first */
+    const char *driver;     /* its type, where node_timeline shows it */
+    double dbu_samples[MAX_SAMPLES], hour_samples[MAX_SAMPLES], duration_samples[MAX_SAMPLES];
+} billed_runs;
+
+/* Over the episodes from `first`; with `only_typical`, over just the pure and typical ones. `out`
+ * may be used again; free its types at the end. False when memory runs out. */
+bool billed_runs_sum(billed_runs *out, const account *billed, const payer_history *history,
+                     size_t first, billing_line line, bool only_typical);
+
+/* False too where retractions leave less than nothing. */
+bool billed_runs_are_priced(const billed_runs *sum);
+
+/* Writes today's keys, and what the job's runs on other options measured. A remark for the
+ * workload's note goes to `note`. False when memory runs out. */
+bool billed_runs_write(draft *out, size_t workload, const account *billed,
+                       const payer_history *history, const billed_runs *today, buffer *note);
+
+#endif

@@ -1,0 +1,138 @@
+#include "evidence/usage/price_overlay.h"
+
+#include "base/json.h"
+#include "base/order.h"
+#include "catalog/overlay.h"
+
+typedef struct {
+    const char *name;
+    const price_row *latest;
+    sku_facts sku;
+    market where;
+} current_price;
+
+/* Photon's SKU comes first, so that the plain one replaces it. */
+static int compare_current(const void *one, const void *other)
+{
+    const current_price *a = one;
+    const current_price *b = other;
+    const int orders[] = {ORDER_OF(a->where.cloud, b->where.cloud),
+                          ORDER_OF(a->where.tier, b->where.tier),
+                          ORDER_OF(a->sku.family->regional, b->sku.family->regional),
+                          strcmp(a->where.region, b->where.region),
+                          ORDER_OF(b->sku.photon, a->sku.photon),
+                          strcmp(a->name, b->name)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static bool same_scope(const current_price *a, const current_price *b)
+{
+    return a->where.cloud == b->where.cloud && a->where.tier == b->where.tier &&
+           a->sku.family->regional == b->sku.family->regional &&
+           strcmp(a->where.region, b->where.region) == 0;
+}
+
+static bool find_scope(current_price *each, const ledger *book, const catalog *prices,
+                       const market *home)
+{
+    const char *unit = ledger_text(book, each->latest->unit);
+    const cloud_id cloud = each->latest->cloud == NO_KEY && home != NULL
+                               ? home->cloud
+                               : cloud_named(ledger_text(book, each->latest->cloud));
+    each->sku = sku_read(each->name, cloud);
+    if (each->sku.family == NULL || (unit != NULL && strcmp(unit, "DBU") != 0)) {
+        return false;
+    }
+    if (home == NULL) {
+        return sku_market(prices, &each->sku, cloud, &each->where);
+    }
+    const char *ending =
+        strstr(each->name, each->sku.family->stem) + strlen(each->sku.family->stem);
+    const bool here =
+        !each->sku.family->regional || *ending == '\0' ||
+        (each->sku.region != NULL && strcmp(each->sku.region->name, home->region) == 0);
+    each->where = *home;
+    return here && cloud == home->cloud && each->sku.tier == home->tier;
+}
+
+static cJSON *add_overlay(cJSON *list, const current_price *first, const char *as_of)
+{
+    cJSON *overlay = cJSON_CreateObject();
+    const bool ok = cJSON_AddItemToArray(list, overlay) &&
+                    cJSON_AddStringToObject(overlay, overlay_keys[OVERLAY_SOURCE],
+                                            "system.billing.list_prices") != NULL &&
+                    cJSON_AddStringToObject(overlay, overlay_keys[OVERLAY_AS_OF], as_of) != NULL &&
+                    cJSON_AddStringToObject(overlay, overlay_keys[OVERLAY_CLOUD],
+                                            cloud_names[first->where.cloud]) != NULL &&
+                    cJSON_AddStringToObject(overlay, overlay_keys[OVERLAY_TIER],
+                                            tier_names[first->where.tier]) != NULL &&
+                    (!first->sku.family->regional ||
+                     cJSON_AddStringToObject(overlay, overlay_keys[OVERLAY_REGION],
+                                             first->where.region) != NULL);
+    return ok ? cJSON_AddObjectToObject(overlay, price_kinds[PRICE_USD_PER_DBU].key) : NULL;
+}
+
+static double regular_usd(const current_price *each)
+{
+    return atto_double(decimal_atto(each->latest->regular));
+}
+
+static bool differs(const current_price *each, const catalog *prices)
+{
+    return catalog_find(prices, &each->where, PRICE_USD_PER_DBU,
+                        catalog_item_named(each->sku.family->item))
+               .value != regular_usd(each);
+}
+
+static bool put_price(cJSON *by_item, const current_price *each)
+{
+    const char *item = each->sku.family->item;
+    /* Serverless pipelines are billed under the SKU of serverless jobs. */
+    return json_put(by_item, item, cJSON_CreateNumber(regular_usd(each))) &&
+           (strcmp(item, "jobs-serverless") != 0 ||
+            json_put(by_item, "dlt-serverless", cJSON_CreateNumber(regular_usd(each))));
+}
+
+bool price_overlay_make(price_overlay *out, const ledger *book, const catalog *prices,
+                        const market *home)
+{
+    LIST(current_price) found = {0};
+    int64_t latest_ms = (int64_t)book->last_s * MS_PER_SECOND;
+    *out = (price_overlay){.overlays = cJSON_CreateArray()};
+    bool ok = out->overlays != NULL;
+    for (size_t first = 0; ok && first < book->prices.count;) {
+        const price_history history = prices_from(book, first);
+        current_price each = {.name = ledger_text(book, history.windows->sku),
+                              .latest = &history.windows[history.count - 1]};
+        const bool holds = each.latest->end_ms == INT64_MAX;
+        first += history.count;
+        latest_ms = each.latest->start_ms > latest_ms ? each.latest->start_ms : latest_ms;
+        *(holds ? &out->current : &out->ended) += 1;
+        /* A scenario has to price what the bill has, even on a SKU that has ended. */
+        ok = !(holds ||
+               (home != NULL && each.latest->end_ms >= (int64_t)book->first_s * MS_PER_SECOND)) ||
+             !find_scope(&each, book, prices, home) || list_add(&found, each);
+    }
+    list_sort(&found, compare_current);
+    const current_price *opened = NULL;
+    cJSON *by_item = NULL;
+    for (size_t i = 0; ok && i < found.count; i++) {
+        const current_price *each = &found.items[i];
+        const bool is_open = opened != NULL && same_scope(opened, each);
+        out->taken++;
+        out->changed += differs(each, prices);
+        out->promoted +=
+            decimal_atto(each->latest->effective) != decimal_atto(each->latest->regular);
+        if (home != NULL && !differs(each, prices) &&
+            (!is_open || json_member(by_item, each->sku.family->item) == NULL)) {
+            continue;
+        }
+        by_item = is_open ? by_item
+                          : add_overlay(out->overlays, each,
+                                        format_day((int32_t)(latest_ms / MS_PER_DAY)).text);
+        opened = each;
+        ok = by_item != NULL && put_price(by_item, each);
+    }
+    free(found.items);
+    return ok;
+}

@@ -1,0 +1,15 @@
+/* The Spark SQL that exports what tco reads. */
+#ifndef EVIDENCE_USAGE_QUERIES_H
+#define EVIDENCE_USAGE_QUERIES_H
+
+#include "base/buffer.h"
+#include "base/date.h"
+
+enum { QUERY_COUNT = 7 };
+
+extern const char *const query_names[QUERY_COUNT + 1]; /* NULL-terminated */
+
+/* An open start is 90 days before the day that it runs. */
+void query_write(size_t query, day_range days, buffer *out);
+
+#endif

@@ -62,7 +62,8 @@ typedef enum tco_basis {
 } tco_basis;
 
 typedef struct tco_item {
-    const char *kind; /* "vm", "disk", "dbu" or "quanton"; static */
+    const char *kind; /* "vm", "disk", "dbu", "quanton", "emr", "dataproc", "vcpu", "memory" or
+                       * "capacity"; static */
     const char *unit; /* of the quantity; static */
     double quantity;  /* a month */
     double usd;       /* a month, after discounts */
@@ -100,12 +101,18 @@ typedef struct tco_workload {
     double spot_discount, reserved_use;
     double vm_usd_per_hour, dbu_per_hour, photon_multiplier;
     double dbu_discount, vm_discount, quanton_discount;
+    /* A program that was built before these were added leaves them unset. */
+    const char *always_on, *warehouse_size;
+    double auto_termination_hours, pool_idle_nodes;
+    double warehouse_clusters, auto_stop_hours;
+    double platform_discount;
 } tco_workload;
 
 #define TCO_WORKLOAD_INIT                                                                          \
     {                                                                                              \
         sizeof(tco_workload), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NAN,     \
-            NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN    \
+            NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN,   \
+            NULL, NULL, NAN, NAN, NAN, NAN, NAN                                                    \
     }
 
 /* Prices the workload alone, so it climbs Quanton's bands alone. Allocates nothing. */

@@ -10,11 +10,11 @@
 #include "formula/kernel.h"
 #include "scenario/edit.h"
 
-enum { WITHOUT, DEMAND, COVERED_MONTHS, OUTPUTS, MAX_SETTLEMENT_TERMS = 64 };
+enum { WITHOUT, DEMAND, COVERED_MONTHS, EXISTS, OUTPUTS, MAX_SETTLEMENT_TERMS = 64 };
 
 /* Of one offer over one chunk of draws. Chunks are added in order, whichever thread took them. */
 typedef struct {
-    double usd, squares, without_usd, shortfall_usd, shortfalls;
+    double usd, squares, without_usd, shortfall_usd, shortfalls, draws;
     bool demand_varies;
 } tally;
 
@@ -30,6 +30,7 @@ typedef struct {
     lanes *turned;
     frame settled;
     double outputs[OUTPUTS][LANE_COUNT];
+    size_t drawn, kept; /* lanes: the chunk's, and those at the front of `outputs` */
 } worker;
 
 typedef struct {
@@ -38,6 +39,7 @@ typedef struct {
     settlement rules;
     worker *workers[MAX_THREADS];
     double *demand_usd; /* by draw, at list, over the flat discount's term */
+    size_t *demands;    /* how many each chunk has there */
     tally *tallies;     /* by chunk and offer */
     size_t chunks;
 } shared_work;
@@ -92,9 +94,22 @@ static worker *begin_chunk(shared_work *work, size_t thread, const draw_chunk *c
     }
     worker *own = work->workers[thread];
     if (own != NULL) {
-        lanes_begin(own->turned, sampler_draw_chunk, chunk, draws_in(work, chunk));
+        own->drawn = draws_in(work, chunk);
+        lanes_begin(own->turned, sampler_draw_chunk, chunk, own->drawn);
     }
     return own;
+}
+
+/* A draw in which the work cannot run has no demand to size a commit for. */
+static void keep_possible_draws(worker *own)
+{
+    own->kept = 0;
+    for (size_t lane = 0; lane < own->drawn; lane++) {
+        for (size_t i = 0; own->kept < lane && i < EXISTS; i++) {
+            own->outputs[i][own->kept] = own->outputs[i][lane];
+        }
+        own->kept += own->outputs[EXISTS][lane] != 0;
+    }
 }
 
 /* An unknown amount is no commit. */
@@ -104,8 +119,11 @@ static bool walk_term(worker *own, double usd, double months, double discount)
     lanes_set(own->turned, KEY_COMMIT_MONTHS, months);
     lanes_set(own->turned, KEY_PLAN_MONTHS, months);
     lanes_set(own->turned, KEY_COMMIT_DISCOUNT, discount);
-    return lanes_finish(own->turned, (size_t)months,
-                        (double *const[]){own->outputs[0], own->outputs[1], own->outputs[2]});
+    double *const outputs[OUTPUTS] = {own->outputs[WITHOUT], own->outputs[DEMAND],
+                                      own->outputs[COVERED_MONTHS], own->outputs[EXISTS]};
+    const bool ok = lanes_finish(own->turned, (size_t)months, outputs);
+    keep_possible_draws(own);
+    return ok;
 }
 
 static bool draw_demand(void *context, size_t thread, size_t task)
@@ -116,15 +134,19 @@ static bool draw_demand(void *context, size_t thread, size_t task)
     if (own == NULL || !walk_term(own, NAN, work->run->asked.flat_months, 0)) {
         return false;
     }
-    memcpy(work->demand_usd + chunk.first, own->outputs[DEMAND],
-           draws_in(work, &chunk) * sizeof(double));
+    memcpy(work->demand_usd + chunk.first, own->outputs[DEMAND], own->kept * sizeof(double));
+    work->demands[task] = own->kept;
     return true;
 }
 
 /* After a walk of the offer's term. */
-static bool settle(const shared_work *work, worker *own, const commit_offer *of, size_t count,
-                   tally *out)
+static bool settle(const shared_work *work, worker *own, const commit_offer *of, tally *out)
 {
+    const size_t count = own->kept;
+    if (count == 0) {
+        *out = (tally){0};
+        return true;
+    }
     const settlement *rules = &work->rules;
     const term_id *inputs = rules->words.inputs;
     const double *demand_usd = own->outputs[DEMAND];
@@ -138,7 +160,7 @@ static bool settle(const shared_work *work, worker *own, const commit_offer *of,
                (series){.value = work->run->asked.overage_discounted ? 1 : 0});
     const series shortfall_usd = frame_series(values, rules->shortfall_usd);
     const series cash_usd = frame_series(values, rules->cash_usd);
-    tally sums = {.without_usd = kernel_sum(own->outputs[WITHOUT], count)};
+    tally sums = {.without_usd = kernel_sum(own->outputs[WITHOUT], count), .draws = (double)count};
     for (size_t lane = 0; lane < count; lane++) {
         const double above_usd = series_at(&cash_usd, lane) - of->usd;
         sums.usd += above_usd;
@@ -152,12 +174,15 @@ static bool settle(const shared_work *work, worker *own, const commit_offer *of,
 }
 
 /* This takes a walk for each offer, and one chunk's draws are plenty for a median month. */
-static bool find_run_out(worker *own, commit_offer *of, size_t count)
+static bool find_run_out(worker *own, commit_offer *of)
 {
     const bool ok = walk_term(own, of->usd, of->months, of->discount);
-    const double covered =
-        gsl_stats_select(own->outputs[COVERED_MONTHS], 1, count, (count - 1) / 2);
-    of->runs_out_month = fmin(covered + 1, of->months);
+    of->runs_out_month = NAN;
+    if (own->kept > 0) {
+        const double covered =
+            gsl_stats_select(own->outputs[COVERED_MONTHS], 1, own->kept, (own->kept - 1) / 2);
+        of->runs_out_month = fmin(covered + 1, of->months);
+    }
     return ok;
 }
 
@@ -166,17 +191,16 @@ static bool try_offers(void *context, size_t thread, size_t task)
     shared_work *work = context;
     commit_request *asked = &work->run->asked;
     const draw_chunk chunk = {&work->run->inputs, task * LANE_COUNT};
-    const size_t count = draws_in(work, &chunk);
     worker *own = begin_chunk(work, thread, &chunk);
     bool ok = own != NULL;
     for (size_t i = 0; ok && i < asked->count; i++) {
         const commit_offer *of = &asked->offers[i];
         const bool same_term = i > 0 && of[-1].months == of->months;
         ok = (same_term || walk_term(own, NAN, of->months, 0)) &&
-             settle(work, own, of, count, &work->tallies[task * asked->count + i]);
+             settle(work, own, of, &work->tallies[task * asked->count + i]);
     }
     for (size_t i = 0; ok && task == 0 && i < asked->count; i++) {
-        ok = find_run_out(own, &asked->offers[i], count);
+        ok = find_run_out(own, &asked->offers[i]);
     }
     return ok;
 }
@@ -185,7 +209,6 @@ static void add_up(const shared_work *work, size_t index)
 {
     commit_request *asked = &work->run->asked;
     commit_offer *of = &asked->offers[index];
-    const double draws = (double)asked->how.draws;
     tally all = {0};
     for (size_t chunk = 0; chunk < work->chunks; chunk++) {
         const tally *part = &work->tallies[chunk * asked->count + index];
@@ -194,8 +217,11 @@ static void add_up(const shared_work *work, size_t index)
                       all.without_usd + part->without_usd,
                       all.shortfall_usd + part->shortfall_usd,
                       all.shortfalls + part->shortfalls,
+                      all.draws + part->draws,
                       all.demand_varies || part->demand_varies};
     }
+    const double draws = all.draws;
+    work->run->possible_draws = (size_t)draws;
     of->expected_usd = of->usd + all.usd / draws;
     of->expected_error_usd =
         all.demand_varies
@@ -208,19 +234,41 @@ static void add_up(const shared_work *work, size_t index)
     work->run->demand_varies = work->run->demand_varies || all.demand_varies;
 }
 
+static bool fail_impossible(tco_error *err)
+{
+    return fail_as(err, TCO_UNAVAILABLE,
+                   "in every draw some workload cannot run on its option; narrow the ranges, or "
+                   "take more --draws");
+}
+
+/* Closes the gaps between the chunks' demands, and gives how many there are. */
+static size_t gather_demands(const shared_work *work)
+{
+    size_t count = 0;
+    for (size_t chunk = 0; chunk < work->chunks; count += work->demands[chunk++]) {
+        memmove(work->demand_usd + count, work->demand_usd + chunk * LANE_COUNT,
+                work->demands[chunk] * sizeof(double));
+    }
+    return count;
+}
+
 /* One more dollar of cover costs 1 - d for sure, and saves a dollar only if demand reaches it. So
  * the best cover is the d-quantile of demand; and with discounted overage, the least there is. */
 static bool add_flat_offers(shared_work *work, tco_error *err)
 {
     commit_request *asked = &work->run->asked;
-    const size_t draws = asked->how.draws;
     const double off = asked->flat_discount;
-    work->demand_usd = arena_alloc(&work->run->open.memory, draws, sizeof(double));
-    if (work->demand_usd == NULL) {
+    work->demand_usd = arena_alloc(&work->run->open.memory, asked->how.draws, sizeof(double));
+    work->demands = arena_alloc(&work->run->open.memory, work->chunks, sizeof(size_t));
+    if (work->demand_usd == NULL || work->demands == NULL) {
         return fail_memory(err);
     }
     if (!run_tasks(work->chunks, asked->how.threads, draw_demand, work, err)) {
         return false;
+    }
+    const size_t draws = gather_demands(work);
+    if (draws == 0) {
+        return fail_impossible(err);
     }
     const double forecast_usd = gsl_stats_select(work->demand_usd, 1, draws, draws / 2);
     const double best_usd =
@@ -328,6 +376,9 @@ static bool simulate(shared_work *work, tco_error *err)
     for (size_t i = 0; i < asked->count; i++) {
         add_up(work, i);
     }
+    if (out->possible_draws == 0) {
+        return fail_impossible(err);
+    }
     qsort(asked->offers, asked->count, sizeof *asked->offers, best_first);
     out->best = offer_yearly_saving_usd(asked->offers) >= HALF_CENT ? asked->offers : NULL;
     return true;
@@ -347,11 +398,12 @@ bool sizing_find(sizing *out, const scenario *source, const commit_request *requ
     if (!open_study(out, err)) {
         return false;
     }
-    const plan *years = &out->open.result->priced.terms.years;
+    const model *terms = &out->open.result->priced.terms;
+    const plan *years = &terms->years;
     const plan_terms *own =
         request->option == OPTION_NONE ? &years->today : &years->options[request->option];
-    shared_work work = {out,
-                        .measures = {own->databricks_usd, own->term_list_usd, own->covered_months}};
+    shared_work work = {out, .measures = {own->databricks_usd, own->term_list_usd,
+                                          own->covered_months, terms->exists[request->option]}};
     const bool ok = (define_settlement(&work.rules) || fail_memory(err)) && simulate(&work, err);
     for (size_t thread = 0; thread < MAX_THREADS; thread++) {
         free_worker(work.workers[thread]);

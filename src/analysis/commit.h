@@ -35,6 +35,7 @@ typedef struct {
     const provenance *ladder; /* of the published offers, if they are used */
     bool has_commit;          /* the scenario has one already */
     bool demand_varies;       /* between draws */
+    size_t possible_draws;    /* in which all the work can run; only these count */
     scenario varied;
     study open;
     sampler inputs;

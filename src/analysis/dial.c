@@ -195,5 +195,6 @@ bool dial_may_replace(const dial *of)
 bool dial_holds_runtime(const dial *of)
 {
     const key_id key = of->target.key;
-    return key == KEY_NODES || key == KEY_WORKERS || key == KEY_READ || key == KEY_WRITTEN;
+    return key == KEY_NODES || key == KEY_WORKERS || key == KEY_READ || key == KEY_WRITTEN ||
+           key == KEY_WAREHOUSE_CLUSTERS;
 }

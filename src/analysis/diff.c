@@ -29,6 +29,7 @@ static cause usual_cause(const difference *found, const workload_change *pair, k
     }
     if (key == KEY_INSTANCE || key == KEY_DRIVER || key == KEY_WORKERS || key == KEY_NODES ||
         key == KEY_DISK || key == KEY_DISK_TYPE ||
+        (key >= KEY_POOL_IDLE_NODES && key <= KEY_WAREHOUSE_CLUSTERS) ||
         (own_rate && differs(found, pair, KEY_INSTANCE))) {
         return CAUSE_SIZE;
     }

@@ -1,7 +1,6 @@
 #include "analysis/lanes.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/work.h"
 #include "formula/kernel.h"
@@ -33,8 +32,6 @@ struct lanes {
     sum_list sums[SUM_KINDS];
     term measures[MAX_CONTENDERS];
     size_t measure_count;
-    const lineup *checked; /* the measures' contenders, if they may strand a workload; else NULL */
-    bool stranded[MAX_CONTENDERS][LANE_COUNT];
     lane_source source;
     const void *context;
     arena memory;
@@ -92,13 +89,6 @@ static bool turn_graph(lanes *work, const formula *original, const bool *needed)
     return ok;
 }
 
-/* Gives how many terms the turned graph must have. */
-static size_t need(bool *needed, term wanted, size_t count)
-{
-    needed[wanted.id] = true;
-    return wanted.id >= count ? wanted.id + 1U : count;
-}
-
 static bool prepare(lanes *work, const term *measures)
 {
     const formula *original = &work->open->result->priced.terms.words.graph;
@@ -106,11 +96,8 @@ static bool prepare(lanes *work, const term *measures)
     bool *needed = arena_zeroed(&work->memory, original->count, sizeof *needed);
     for (size_t i = 0; needed != NULL && i < work->measure_count; i++) {
         work->measures[i] = (term){&work->graph, measures[i].id};
-        count = need(needed, measures[i], count);
-        if (work->checked != NULL) {
-            count = need(needed, work->checked->today_priced, count);
-            count = need(needed, work->checked->all[i].covered, count);
-        }
+        needed[measures[i].id] = true;
+        count = measures[i].id >= count ? measures[i].id + 1U : count;
     }
     work->graph =
         (formula){.nodes = arena_alloc(&work->memory, count, sizeof(node)), .count = count};
@@ -122,12 +109,11 @@ static bool prepare(lanes *work, const term *measures)
            frame_init(&work->values, &work->graph, LANE_COUNT, 0);
 }
 
-static lanes *make(const study *open, const term *measures, size_t count, const lineup *checked)
+lanes *lanes_make(const study *open, const term *measures, size_t count)
 {
     lanes *work = calloc(1, sizeof *work);
     if (work != NULL) {
         work->open = open;
-        work->checked = checked;
         work->measure_count = count;
     }
     if (work != NULL && !prepare(work, measures)) {
@@ -137,17 +123,11 @@ static lanes *make(const study *open, const term *measures, size_t count, const 
     return work;
 }
 
-lanes *lanes_make(const study *open, const term *measures, size_t count)
-{
-    return make(open, measures, count, NULL);
-}
-
 lanes *lanes_for_contenders(const study *open)
 {
     term costs[MAX_CONTENDERS];
     lineup_costs(&open->contenders, costs);
-    return make(open, costs, open->contenders.count,
-                open->contenders.may_strand ? &open->contenders : NULL);
+    return lanes_make(open, costs, open->contenders.count);
 }
 
 void lanes_free(lanes *work)
@@ -226,26 +206,6 @@ static void bind_sums(lanes *work, const sum_list *list)
     }
 }
 
-/* For the workload that is bound. */
-static void mark_stranded(lanes *work)
-{
-    const lineup *checked = work->checked;
-    const series today_priced =
-        frame_series(&work->values, (term){&work->graph, checked->today_priced.id});
-    const bool runs_in_all =
-        today_priced.column == NULL
-            ? !isnan(today_priced.value)
-            : !isnan(kernel_sum(today_priced.column, work->values.rows[AXIS_WORKLOAD]));
-    for (size_t i = 0; !runs_in_all && i < checked->count; i++) {
-        const series covered =
-            frame_series(&work->values, (term){&work->graph, checked->all[i].covered.id});
-        for (size_t lane = 0; lane < work->values.rows[AXIS_WORKLOAD]; lane++) {
-            work->stranded[i][lane] =
-                work->stranded[i][lane] || is_stranded(&today_priced, &covered, lane);
-        }
-    }
-}
-
 void lanes_begin(lanes *work, lane_source source, const void *context, size_t count)
 {
     work->source = source;
@@ -254,15 +214,11 @@ void lanes_begin(lanes *work, lane_source source, const void *context, size_t co
     for (size_t i = 0; i < work->input_count; i++) {
         work->inputs[i].variable = 0;
     }
-    memset(work->stranded, 0, sizeof work->stranded);
     clear_sums(work, &work->sums[OVER_WORKLOADS]);
     bind_inputs(work, AXIS_NONE, 0);
     for (size_t row = 0; row < work->open->result->rows && !stop_requested; row++) {
         bind_inputs(work, AXIS_WORKLOAD, row);
         add_to_sums(work, &work->sums[OVER_WORKLOADS]);
-        if (work->checked != NULL) {
-            mark_stranded(work);
-        }
     }
     bind_sums(work, &work->sums[OVER_WORKLOADS]);
 }
@@ -303,7 +259,7 @@ bool lanes_finish(lanes *work, size_t months, double *const *out)
     for (size_t i = 0; i < work->measure_count; i++) {
         const series found = frame_series(&work->values, work->measures[i]);
         for (size_t lane = 0; lane < work->values.rows[AXIS_WORKLOAD]; lane++) {
-            out[i][lane] = work->stranded[i][lane] ? NAN : series_at(&found, lane);
+            out[i][lane] = series_at(&found, lane);
         }
     }
     return !work->values.failed;

@@ -177,18 +177,6 @@ void probe_free(probe *at)
     scenario_free(&at->varied);
 }
 
-static bool strands_any(const study *open, const contender *of)
-{
-    frame *values = &open->result->priced.values;
-    const series today_priced = frame_series(values, open->contenders.today_priced);
-    const series covered = frame_series(values, of->covered);
-    bool any = false;
-    for (size_t row = 0; !any && row < open->result->rows; row++) {
-        any = is_stranded(&today_priced, &covered, row);
-    }
-    return any;
-}
-
 void probe_one(probe *at, const double *settings, double *usd)
 {
     const study *open = &at->open;
@@ -212,9 +200,7 @@ void probe_one(probe *at, const double *settings, double *usd)
     lineup_costs(&open->contenders, costs);
     frame_evaluate(&priced->values, costs, open->contenders.count);
     for (size_t i = 0; i < open->contenders.count; i++) {
-        const bool strands =
-            open->contenders.may_strand && strands_any(open, &open->contenders.all[i]);
-        usd[i] = strands ? NAN : frame_value(&priced->values, costs[i]);
+        usd[i] = frame_value(&priced->values, costs[i]);
     }
     at->failed = at->failed || priced->values.failed;
 }

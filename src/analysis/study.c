@@ -10,12 +10,8 @@ static void add_options(lineup *contenders, const comparison *result, tco_basis 
     if (!comparison_lists_today(result) && result->today.basis == basis) {
         contenders->today = contenders->count;
         contenders->all[contenders->count++] =
-            (contender){OPTION_NONE,
-                        "today",
-                        "Today",
-                        basis,
-                        terms->yardsticks[OPTION_NONE][result->priced.measure],
-                        {terms->today_priced.graph, TERM_ZERO}};
+            (contender){OPTION_NONE, "today", "Today", basis,
+                        terms->yardsticks[OPTION_NONE][result->priced.measure]};
     }
     /* Today's option in the first round, and the others in the table's order in the second. */
     for (size_t at = 0; at < (size_t)2 * OPTION_COUNT; at++) {
@@ -25,12 +21,8 @@ static void add_options(lineup *contenders, const comparison *result, tco_basis 
             outcome_is_today(result, option) == (at < OPTION_COUNT)) {
             contenders->today = at < OPTION_COUNT ? contenders->count : contenders->today;
             contenders->all[contenders->count++] =
-                (contender){id,
-                            option_ids[id],
-                            option_labels[id],
-                            basis,
-                            terms->yardsticks[id][result->priced.measure],
-                            terms->options[id].covered};
+                (contender){id, option_ids[id], option_labels[id], basis,
+                            terms->yardsticks[id][result->priced.measure]};
         }
     }
 }
@@ -42,13 +34,7 @@ lineup lineup_of(const comparison *result)
         {"The plan's total", " over the plan"},
         {"The plan's present value", " in present value"}};
     lineup contenders = {.measure = words[result->priced.measure][0],
-                         .per = words[result->priced.measure][1],
-                         .today_priced = result->priced.terms.today_priced};
-    for (option_id option = 0; option < OPTION_COUNT; option++) {
-        contenders.may_strand = contenders.may_strand ||
-                                (option_in(result->priced.inputs.current, option) &&
-                                 !is_zero_term(result->priced.terms.options[option].each.allowed));
-    }
+                         .per = words[result->priced.measure][1]};
     add_options(&contenders, result, TCO_BASIS_GIVEN);
     contenders.given_count = contenders.count;
     add_options(&contenders, result, TCO_BASIS_ASSUMED);

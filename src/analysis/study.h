@@ -11,15 +11,12 @@ typedef struct {
     const char *id, *label;
     tco_basis basis;
     term usd;
-    term covered; /* a flag for each workload: it takes it, and does not leave it as today */
 } contender;
 
 typedef struct {
     contender all[MAX_CONTENDERS]; /* the given ones first, and today first of its kind */
     size_t count, given_count, today;
     const char *measure, *per; /* "Monthly cost" and " a month" */
-    term today_priced;         /* for each workload; unknown where today's option cannot run it */
-    bool may_strand;           /* today has an option with a rule that a variable could break */
 } lineup;
 
 /* False where either is unknown. */
@@ -34,12 +31,6 @@ lineup lineup_of(const comparison *result);
 size_t lineup_winner(const lineup *contenders, const double *usd);
 void lineup_costs(const lineup *contenders, term *costs);
 bool lineup_has(const lineup *contenders, option_id option);
-/* A cost does not exist if it leaves a workload where that cannot run. The series are those of
- * the lineup's `today_priced` and a contender's `covered`. */
-static inline bool is_stranded(const series *today_priced, const series *covered, size_t index)
-{
-    return isnan(series_at(today_priced, index)) && series_at(covered, index) == 0;
-}
 
 /* An option's id, or "today". */
 bool lineup_find(const lineup *contenders, const comparison *result, const char *id, size_t *index,

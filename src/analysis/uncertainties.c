@@ -86,15 +86,15 @@ static bool collect_price(collector *found, size_t cited_index)
 {
     const evaluation *priced = &found->open->result->priced;
     const cited_price *cited = &priced->rates.cited[cited_index];
-    for (uint32_t rate = 0; rate < RATE_COUNT; rate++) {
+    for (rate_id rate = 0; rate < RATE_COUNT; rate++) {
         const size_t rows =
-            (cited->rates >> rate & 1U) != 0 ? study_rows(found->open, TAG_RATE + rate) : 0;
+            rate_in(&cited->rates, rate) ? study_rows(found->open, TAG_RATE + rate) : 0;
         for (size_t row = 0; row < rows; row++) {
             if (series_at(&priced->rates.values[rate], row) != cited->found.value) {
                 continue;
             }
             const rate_finder finder = rate_table_finder(&priced->rates, &priced->inputs, row);
-            if (rate_find(&finder, (rate_id)rate).uncertain != cited->found.uncertain) {
+            if (rate_find(&finder, rate).uncertain != cited->found.uncertain) {
                 continue;
             }
             const uint32_t variable = variable_of_price(found, cited_index);

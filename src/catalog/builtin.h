@@ -32,6 +32,12 @@ typedef struct {
     cloud_id cloud;
 } builtin_region;
 
+/* The instance types of a classic or pro SQL warehouse. */
+typedef struct {
+    char size[BUILTIN_NAME_BYTES], driver[BUILTIN_NAME_BYTES], worker[BUILTIN_NAME_BYTES];
+    cloud_id cloud;
+} warehouse_shape;
+
 typedef struct {
     const char *id, *where, *licence, *added;
 } price_source;
@@ -40,6 +46,7 @@ extern const builtin_price builtin_prices[];
 extern const builtin_item builtin_items[];
 extern const uint32_t builtin_item_slots[BUILTIN_ITEM_SLOTS]; /* a row_index by name_hash() */
 extern const builtin_region builtin_regions[];                /* sorted by name */
+extern const warehouse_shape builtin_warehouses[];            /* ends with an empty size */
 extern const provenance builtin_origins[];
 extern const price_source builtin_sources[];
 extern const size_t builtin_item_count, builtin_region_count, builtin_source_count;

@@ -186,6 +186,16 @@ void catalog_bands(const catalog *prices, const market *where, band_table *out)
     }
 }
 
+const warehouse_shape *catalog_warehouse(cloud_id cloud, const char *size)
+{
+    for (const warehouse_shape *shape = builtin_warehouses; *shape->size != '\0'; shape++) {
+        if (shape->cloud == cloud && name_equal(shape->size, size)) {
+            return shape;
+        }
+    }
+    return NULL;
+}
+
 /* CLOUD_ANY where the item is no instance type. */
 static cloud_id cloud_of_instance(const builtin_item *item)
 {

@@ -57,6 +57,9 @@ bool price_holds_in(const price *candidate, const market *where);
 /* One overlay's bands, or the built-in ones; never a mix. */
 void catalog_bands(const catalog *prices, const market *where, band_table *out);
 
+/* NULL where the machines of that size are not known. */
+const warehouse_shape *catalog_warehouse(cloud_id cloud, const char *size);
+
 /* Whether any cloud, or any overlay, has this instance type. */
 bool catalog_has_instance(const catalog *prices, const char *name);
 /* Fails with the nearest types, of one cloud or of CLOUD_ANY. */

@@ -8,6 +8,8 @@ const char *const confidence_names[] = {"published", "inferred", "user", NULL};
 const char *const disk_type_names[] = {"gp3",          "gp2",         "premium-ssd",
                                        "standard-ssd", "pd-balanced", "pd-ssd",
                                        "pd-standard",  "local-ssd",   NULL};
+const char *const warehouse_size_names[] = {"2x-small", "x-small",  "small",    "medium",   "large",
+                                            "x-large",  "2x-large", "3x-large", "4x-large", NULL};
 const char *const band_names[MAX_BANDS + 1] = {FOR_EACH_BAND("band-", ""), NULL};
 
 static const char *const skus[] = {"jobs",
@@ -27,6 +29,10 @@ static const char *const compute_families[] = {"jobs", "all-purpose", "dlt", NUL
 static const char *const machines[] = {"machines", NULL};
 static const char *const serverless[] = {"serverless", NULL};
 static const char *const quanton[] = {"quanton", NULL};
+static const char *const emr_serverless[] = {"emr-serverless", NULL};
+static const char *const dataproc[] = {"dataproc", NULL};
+static const char *const fabric[] = {"fabric", NULL};
+static const char *const warehouse_types[] = {"sql-classic", "sql-pro", "sql-serverless", NULL};
 
 /* clang-format off */
 #define USD {MEASURE_USD, 0, 1e6}
@@ -58,6 +64,8 @@ const price_kind_info price_kinds[PRICE_KIND_COUNT] = {
         "The machine's price when reserved for three years."},
     [PRICE_VM_SPOT] = {"vm_usd_per_hour_spot", "USD/h", WRITTEN_NEVER, NULL, USD,
         "A spot price once seen, as a guide to spot_discount."},
+    [PRICE_EMR] = {"emr_usd_per_hour", "USD/h", WRITTEN_IN_INSTANCE, NULL, USD,
+        "EMR's fee, on top of the machine's price."},
     [PRICE_PHOTON_MULTIPLIER] = {"photon_multiplier", "x", WRITTEN_BY_ITEM, compute_families, FACTOR,
         "How many times the DBUs Photon emits, by compute type."},
     [PRICE_DISK] = {"disk_usd_per_gib_month", "USD/GiB-month", WRITTEN_BY_ITEM, disk_type_names, USD,
@@ -76,6 +84,30 @@ const price_kind_info price_kinds[PRICE_KIND_COUNT] = {
         "The largest volume whose fee is published."},
     [PRICE_FLOOR] = {"quanton_floor_usd_per_gib", "USD/GiB", WRITTEN_NEVER, quanton, USD,
         "The lowest published rate, which starts at a volume that is not known."},
+    [PRICE_EMR_SERVERLESS_VCPU] = {"emr_serverless_usd_per_vcpu_hour", "USD/vCPU-h", WRITTEN_ALONE, emr_serverless, USD,
+        "The price of a vCPU on EMR Serverless."},
+    [PRICE_EMR_SERVERLESS_MEMORY] = {"emr_serverless_usd_per_gb_hour", "USD/GB-h", WRITTEN_ALONE, emr_serverless, USD,
+        "The price of memory on EMR Serverless."},
+    [PRICE_EMR_SERVERLESS_DISK] = {"emr_serverless_disk_usd_per_gb_hour", "USD/GB-h", WRITTEN_ALONE, emr_serverless, USD,
+        "The price of a worker's storage on EMR Serverless, past what is free."},
+    [PRICE_EMR_SERVERLESS_FREE_DISK] = {"emr_serverless_free_disk_gb", "GB", WRITTEN_ALONE, emr_serverless, RATE,
+        "The storage that comes with each worker of EMR Serverless."},
+    [PRICE_EMR_SERVERLESS_MINIMUM] = {"emr_serverless_minimum", "h", WRITTEN_ALONE, emr_serverless, DURATION,
+        "The shortest time that EMR Serverless bills a worker for."},
+    [PRICE_DATAPROC] = {"dataproc_usd_per_vcpu_hour", "USD/vCPU-h", WRITTEN_ALONE, dataproc, USD,
+        "Dataproc's fee, on top of the machines' price."},
+    [PRICE_FABRIC] = {"fabric_usd_per_cu_hour", "USD/CU-h", WRITTEN_ALONE, fabric, USD,
+        "The price of one of Fabric's capacity units."},
+    [PRICE_FABRIC_VCPUS] = {"fabric_vcpus_per_cu", "vCPU/CU", WRITTEN_ALONE, fabric, {MEASURE_COUNT, 1e-3, 1e6},
+        "The Spark vCores that a capacity unit buys."},
+    [PRICE_AUTO_STOP] = {"warehouse_auto_stop", "h", WRITTEN_BY_ITEM, warehouse_types, DURATION,
+        "How long a SQL warehouse waits before it stops, where a workload has no auto_stop."},
+    [PRICE_WAREHOUSE_DBU_RATE] = {"warehouse_dbu_per_hour", "DBU/h", WRITTEN_BY_ITEM, warehouse_size_names, RATE,
+        "DBUs an hour of one cluster of a SQL warehouse, by size."},
+    [PRICE_WAREHOUSE_WORKERS] = {"warehouse_workers", "nodes", WRITTEN_BY_ITEM, warehouse_size_names, RATE,
+        "The workers in one cluster of a classic or pro warehouse, by size."},
+    [PRICE_WAREHOUSE_VM] = {"warehouse_vm_usd_per_hour", "USD/h", WRITTEN_BY_ITEM, warehouse_size_names, USD,
+        "All the machines of one such cluster, in place of their instance types' prices."},
     [PRICE_COMMIT_MONTHS] = {"commit_months", "months", WRITTEN_NEVER, NULL, RATE,
         "The term of a published pre-purchase plan."},
     [PRICE_COMMIT_LIST_USD] = {"commit_list_usd", "USD", WRITTEN_NEVER, NULL, {MEASURE_USD, 0, 1e9},

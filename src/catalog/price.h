@@ -12,7 +12,7 @@ typedef enum { CONFIDENCE_PUBLISHED, CONFIDENCE_INFERRED, CONFIDENCE_USER } conf
 
 /* In the order of their enums, and NULL-terminated. */
 extern const char *const cloud_names[], *const tier_names[], *const confidence_names[];
-extern const char *const disk_type_names[];
+extern const char *const disk_type_names[], *const warehouse_size_names[];
 
 enum { MAX_BANDS = 16 };
 /* A name for each band, with its number between two strings. */
@@ -33,6 +33,7 @@ typedef enum {
     PRICE_VM_1Y,
     PRICE_VM_3Y,
     PRICE_VM_SPOT,
+    PRICE_EMR,
     PRICE_PHOTON_MULTIPLIER,
     PRICE_DISK,
     PRICE_VM_MINIMUM,
@@ -42,6 +43,18 @@ typedef enum {
     PRICE_WRITE_MULTIPLIER,
     PRICE_KNOWN_UP_TO,
     PRICE_FLOOR,
+    PRICE_EMR_SERVERLESS_VCPU,
+    PRICE_EMR_SERVERLESS_MEMORY,
+    PRICE_EMR_SERVERLESS_DISK,
+    PRICE_EMR_SERVERLESS_FREE_DISK,
+    PRICE_EMR_SERVERLESS_MINIMUM,
+    PRICE_DATAPROC,
+    PRICE_FABRIC,
+    PRICE_FABRIC_VCPUS,
+    PRICE_AUTO_STOP,
+    PRICE_WAREHOUSE_DBU_RATE,
+    PRICE_WAREHOUSE_WORKERS,
+    PRICE_WAREHOUSE_VM,
     PRICE_COMMIT_MONTHS,
     PRICE_COMMIT_LIST_USD,
     PRICE_COMMIT_USD,
@@ -50,7 +63,7 @@ typedef enum {
 
 static inline bool kind_is_of_instance(price_kind kind)
 {
-    return kind >= PRICE_VCPU && kind <= PRICE_VM_SPOT;
+    return kind >= PRICE_VCPU && kind <= PRICE_EMR;
 }
 
 /* How an overlay writes a kind of price. */

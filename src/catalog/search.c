@@ -22,10 +22,11 @@ bool price_is_of_instance(const price *found)
     return kind_is_of_instance(found->kind);
 }
 
-/* A ladder of commit plans would crowd out the rest, so it takes a word that names it. */
+/* The ladders of warehouse sizes and commit plans would crowd out the rest, so they take a word
+ * that names them. */
 static bool shown_unasked(price_kind kind)
 {
-    return kind != PRICE_COMMIT_MONTHS && kind != PRICE_COMMIT_LIST_USD && kind != PRICE_COMMIT_USD;
+    return kind < PRICE_WAREHOUSE_DBU_RATE;
 }
 
 static bool matches_words(const search *work, const price *candidate)
@@ -35,7 +36,7 @@ static bool matches_words(const search *work, const price *candidate)
         const char *word = work->query.words[i];
         const bool in_item = word == work->instance_word ? name_equal(candidate->item, word)
                                                          : name_contains(candidate->item, word);
-        const bool in_key = !price_is_of_instance(candidate) &&
+        const bool in_key = (!price_is_of_instance(candidate) || candidate->kind == PRICE_EMR) &&
                             name_contains(price_kinds[candidate->kind].key, word);
         const bool is_cloud =
             candidate->cloud != CLOUD_ANY && name_equal(cloud_names[candidate->cloud], word);

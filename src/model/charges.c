@@ -12,51 +12,84 @@ static void set_usd(bill *on, item_kind kind, term usd)
     on->month.usd[kind] = named(item_kinds[kind].usd_name, "USD", usd);
 }
 
-void run_for(vocabulary *words, bill *on, term assumed)
-{
-    const term supplied = supplied_runtime(words, on->option);
-    on->runtime = named("run_hours", "h", otherwise(supplied, assumed));
-    on->timed = is_known(supplied);
-    on->given = on->timed;
-}
-
 /* Block storage is billed for as long as its machine. */
-static void charge_disks(vocabulary *words, bill *on, term machine_hours)
+void charge_disks(vocabulary *words, bill *on, term machine_hours, term gib, term usd_per_gib_month)
 {
     const term zero = constant(&words->graph, 0);
-    const term disk = key_term(words, KEY_DISK);
-    const term has_disk = is_less(zero, disk);
+    const term has_disk = is_less(zero, key_term(words, KEY_DISK));
     const term month = hours_per_month(words);
-    const term gib_months = set_quantity(
-        on, ITEM_DISK, choose(has_disk, over(times(machine_hours, disk), month), zero));
-    set_usd(on, ITEM_DISK, choose(has_disk, times(gib_months, rate_term(words, RATE_DISK)), zero));
+    const term gib_months =
+        set_quantity(on, ITEM_DISK, choose(has_disk, over(times(machine_hours, gib), month), zero));
+    set_usd(on, ITEM_DISK, choose(has_disk, times(gib_months, usd_per_gib_month), zero));
 }
 
-void charge_machines(vocabulary *words, bill *on)
+static term fleet_hours(vocabulary *words, const bill *on)
 {
-    const term up =
-        plus(plus(key_term(words, KEY_STARTUP), on->runtime), key_term(words, KEY_IDLE));
+    const term up = plus(plus(plus(key_term(words, KEY_STARTUP), on->runtime), on->idle), on->wait);
     const term billed = max_of(up, rate_term(words, RATE_VM_MINIMUM));
-    const term hours = named("cluster_hours", "h", times(key_term(words, KEY_RUNS), billed));
-    const term machine_hours = set_quantity(on, ITEM_VM, times(hours, words->nodes));
-    set_usd(on, ITEM_VM,
-            times(times(hours, cluster_usd_per_hour(words)),
-                  one_minus(key_term(words, KEY_DISCOUNT_VM))));
-    charge_disks(words, on, machine_hours);
+    return billed_hours(words, on, billed);
 }
 
-void charge_dbus(vocabulary *words, bill *on, term dbus_per_run, rate_id usd_per_dbu)
+static void set_machines(vocabulary *words, bill *on, term machine_hours, term list_usd)
 {
-    const term dbus = set_quantity(on, ITEM_DBU, times(key_term(words, KEY_RUNS), dbus_per_run));
-    on->month.list_usd = times(dbus, rate_term(words, usd_per_dbu));
+    set_quantity(on, ITEM_VM, machine_hours);
+    set_usd(on, ITEM_VM, times(list_usd, one_minus(key_term(words, KEY_DISCOUNT_VM))));
+}
+
+void charge_fleet(vocabulary *words, bill *on, term nodes, term usd_per_hour)
+{
+    const term hours = fleet_hours(words, on);
+    set_machines(words, on, times(hours, nodes), times(hours, usd_per_hour));
+}
+
+/* A pool replaces each machine that a cluster takes, so its idle ones are paid for all month. */
+term charge_machines(vocabulary *words, bill *on)
+{
+    const term hours = fleet_hours(words, on);
+    term machine_hours = times(hours, words->nodes);
+    term list_usd = times(hours, cluster_usd_per_hour(words));
+    const term idle_nodes = key_term(words, KEY_POOL_IDLE_NODES);
+    if (!is_zero_term(idle_nodes)) {
+        const term pool_hours = times(idle_nodes, hours_per_month(words));
+        machine_hours = plus(machine_hours, pool_hours);
+        list_usd = plus(list_usd, times(pool_hours, worker_usd_per_hour(words)));
+    }
+    set_machines(words, on, machine_hours, list_usd);
+    charge_disks(words, on, on->month.quantity[ITEM_VM], key_term(words, KEY_DISK),
+                 rate_term(words, RATE_DISK));
+    return hours;
+}
+
+void charge_dbus(vocabulary *words, bill *on, term dbus, rate_id usd_per_dbu)
+{
+    on->month.list_usd = times(set_quantity(on, ITEM_DBU, dbus), rate_term(words, usd_per_dbu));
     set_usd(on, ITEM_DBU, times(on->month.list_usd, one_minus(key_term(words, KEY_DISCOUNT_DBU))));
 }
 
 /* DBUs start once the cluster is up, so start-up is free of them and idle time is not. */
-void charge_cluster_dbus(vocabulary *words, bill *on, term dbu_per_hour)
+void charge_dbus_while_up(vocabulary *words, bill *on, term dbu_per_hour, rate_id usd_per_dbu)
 {
-    const term hours = plus(on->runtime, key_term(words, KEY_IDLE));
-    charge_dbus(words, on, times(hours, dbu_per_hour), RATE_USD_PER_DBU);
+    const term dbus = over_month(words, on, times(hours_up(on), dbu_per_hour), dbu_per_hour);
+    charge_dbus(words, on, dbus, usd_per_dbu);
+}
+
+/* Databricks bills none of this, so it has no part in discounts.dbu or in a commit. */
+static void set_platform_usd(vocabulary *words, bill *on, item_kind kind, term list_usd)
+{
+    set_usd(on, kind, times(list_usd, one_minus(key_term(words, KEY_DISCOUNT_PLATFORM))));
+}
+
+void charge_platform(vocabulary *words, bill *on, item_kind kind, term quantity, term list_usd)
+{
+    set_quantity(on, kind, quantity);
+    set_platform_usd(words, on, kind, list_usd);
+}
+
+void charge_platform_units(vocabulary *words, bill *on, item_kind kind, term quantity,
+                           rate_id usd_per_unit)
+{
+    set_platform_usd(words, on, kind,
+                     times(set_quantity(on, kind, quantity), rate_term(words, usd_per_unit)));
 }
 
 /* A volume that is not given is 0 where the other one is, and else unknown. */
@@ -82,4 +115,16 @@ void forbid(bill *on, term flag, const char *reason)
 {
     const term barred = choose(flag, constant(flag.graph, NAN), constant(flag.graph, 0));
     on->allowed = plus(on->allowed, because(reason, barred));
+}
+
+void require_cloud(vocabulary *words, bill *on, cloud_id cloud, const char *reason)
+{
+    forbid(on, negated(is_equal(rate_term(words, RATE_CLOUD), constant(&words->graph, cloud))),
+           reason);
+}
+
+void forbid_cluster_control(vocabulary *words, bill *on)
+{
+    forbid(on, rate_term(words, RATE_NEEDS_CLUSTER),
+           "it uses cluster-control, and the machines there are not yours to set up");
 }

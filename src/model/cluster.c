@@ -60,33 +60,48 @@ term supplied_runtime(vocabulary *words, option_id option)
                   otherwise(runtime, over(words->today_runtime, speedup)));
 }
 
+/* A reservation is paid all month, so the hours that are used carry the rest. */
+term as_bought(vocabulary *words, term on_demand, term reserved)
+{
+    const term is_reserved =
+        negated(is_equal(key_term(words, KEY_VM_PRICING), constant(&words->graph, VM_ON_DEMAND)));
+    return choose(is_reserved, over(reserved, key_term(words, KEY_RESERVED_USE)), on_demand);
+}
+
+term as_worker(vocabulary *words, term on_demand, term bought)
+{
+    const term spot = key_term(words, KEY_SPOT_DISCOUNT);
+    return choose(is_less(constant(&words->graph, 0), spot), times(on_demand, one_minus(spot)),
+                  bought);
+}
+
 static term define_usd_per_hour(vocabulary *words)
 {
-    const term zero = constant(&words->graph, 0);
     const term own = key_term(words, KEY_VM_USD_PER_HOUR);
-    const term spot = key_term(words, KEY_SPOT_DISCOUNT);
-    const term use = key_term(words, KEY_RESERVED_USE);
-    const term reserved =
-        negated(is_equal(key_term(words, KEY_VM_PRICING), constant(&words->graph, VM_ON_DEMAND)));
     const term on_demand = otherwise(own, rate_term(words, RATE_WORKER_VM));
-    /* A reservation is paid all month, so the hours that are used carry the rest. */
     const term kept =
         named("node_usd_per_hour", "USD/h",
-              choose(reserved, over(otherwise(own, rate_term(words, RATE_WORKER_RESERVED)), use),
-                     on_demand));
-    const term worker = named("worker_usd_per_hour", "USD/h",
-                              choose(is_less(zero, spot), times(on_demand, one_minus(spot)), kept));
-    const term own_driver = choose(reserved, over(rate_term(words, RATE_DRIVER_RESERVED), use),
-                                   rate_term(words, RATE_DRIVER_VM));
+              as_bought(words, on_demand, otherwise(own, rate_term(words, RATE_WORKER_RESERVED))));
+    const term worker = words->worker_usd_per_hour =
+        named("worker_usd_per_hour", "USD/h", as_worker(words, on_demand, kept));
+    const term own_driver =
+        as_bought(words, rate_term(words, RATE_DRIVER_VM), rate_term(words, RATE_DRIVER_RESERVED));
     const term driver = named("driver_usd_per_hour", "USD/h",
                               choose(rate_term(words, RATE_HAS_OWN_DRIVER), own_driver, kept));
     return named("cluster_usd_per_hour", "USD/h", plus(driver, times(words->workers, worker)));
 }
 
-static term whole_cluster(vocabulary *words, term worker, term own_driver)
+term whole_cluster(vocabulary *words, term worker, term own_driver)
 {
     const term driver = choose(rate_term(words, RATE_HAS_OWN_DRIVER), own_driver, worker);
     return plus(driver, times(words->workers, worker));
+}
+
+static term define_vcpus(vocabulary *words)
+{
+    return named("cluster_vcpus", "vCPU",
+                 whole_cluster(words, rate_term(words, RATE_WORKER_VCPU),
+                               rate_term(words, RATE_DRIVER_VCPU)));
 }
 
 static term worker_dbu_per_hour(vocabulary *words)
@@ -121,6 +136,17 @@ static term define_photon_dbu_per_hour(vocabulary *words)
 term cluster_usd_per_hour(vocabulary *words)
 {
     return shared_term(words, &words->cluster_usd_per_hour, define_usd_per_hour);
+}
+
+term worker_usd_per_hour(vocabulary *words)
+{
+    cluster_usd_per_hour(words);
+    return words->worker_usd_per_hour;
+}
+
+term cluster_vcpus(vocabulary *words)
+{
+    return shared_term(words, &words->cluster_vcpus, define_vcpus);
 }
 
 term cluster_dbu_per_hour(vocabulary *words)

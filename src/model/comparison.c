@@ -239,13 +239,15 @@ static bool list_prices(comparison *result)
                  .id] = true;
     }
     formula_mark_reachable(&terms->words.graph, used);
-    uint64_t used_rates = 0;
-    for (uint32_t rate = 0; rate < RATE_COUNT; rate++) {
+    rate_set used_rates = {{0}};
+    for (rate_id rate = 0; rate < RATE_COUNT; rate++) {
         const term_id id = terms->words.inputs[TAG_RATE + rate];
-        used_rates |= id != TERM_ZERO && used[id] ? UINT64_C(1) << rate : 0;
+        if (id != TERM_ZERO && used[id]) {
+            rate_add(&used_rates, rate);
+        }
     }
     for (size_t i = 0; i < rates->cited_count; i++) {
-        if ((rates->cited[i].rates & used_rates) != 0) {
+        if (rates_overlap(&rates->cited[i].rates, &used_rates)) {
             result->prices[result->price_count++] = &rates->cited[i].found;
         }
     }

@@ -33,7 +33,8 @@ void note_held_constant(comparison *result, buffer *text)
     for (size_t row = 0; any && row < result->rows && (!runtime || dbus != has_dbus); row++) {
         const bool volume = any_edited(source, KEY_READ, KEY_WRITTEN, row);
         if (volume || any_edited(source, KEY_WORKERS, KEY_NODES, row) ||
-            any_edited(source, KEY_INSTANCE, KEY_INSTANCE, row)) {
+            any_edited(source, KEY_INSTANCE, KEY_INSTANCE, row) ||
+            any_edited(source, KEY_WAREHOUSE_SIZE, KEY_WAREHOUSE_CLUSTERS, row)) {
             runtime = runtime || some_runtime_held(inputs, row);
             node_hours = node_hours || (!isnan(resolved_at(inputs, KEY_NODE_HOURS, row)) &&
                                         !scenario_edited(source, KEY_NODE_HOURS, row));
@@ -41,6 +42,7 @@ void note_held_constant(comparison *result, buffer *text)
         dbus = dbus || (!isnan(resolved_at(inputs, KEY_SERVERLESS_DBUS, row)) &&
                         !scenario_edited(source, KEY_SERVERLESS_DBUS, row) &&
                         (volume || any_edited(source, KEY_NODE_HOURS, KEY_RUNTIME, row) ||
+                         any_edited(source, KEY_ALWAYS_ON, KEY_ALWAYS_ON, row) ||
                          any_edited(source, runtime_key(scenario_current(source, row)),
                                     runtime_key(scenario_current(source, row)), row)));
     }

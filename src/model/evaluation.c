@@ -1,5 +1,7 @@
 #include "model/evaluation.h"
 
+#include <string.h>
+
 #include "base/error.h"
 
 void evaluation_bind(const evaluation *priced, const vocabulary *words, frame *values)
@@ -47,10 +49,40 @@ static bool bind_months(evaluation *out, size_t months)
     return numbers != NULL;
 }
 
+static key_set absent_keys(const scenario *source)
+{
+    key_set absent = 0;
+    for (key_id key = KEY_AUTO_TERMINATION; key_is_between_runs(key); key++) {
+        absent |= scenario_may_give(source, key) ? 0 : key_bit(key);
+    }
+    return absent;
+}
+
+/* Those that the graph reads, and those that notes and what-ifs compare a workload's own with. */
+static bool find_rates(evaluation *out, const band_table *bands, const evaluation *earlier,
+                       tco_error *err)
+{
+    rate_set wanted = {{0}};
+    for (rate_id rate = 0; rate < RATE_COUNT; rate++) {
+        if (out->terms.words.inputs[TAG_RATE + rate] != TERM_ZERO ||
+            rate <= RATE_PHOTON_MULTIPLIER) {
+            rate_add(&wanted, rate);
+        }
+    }
+    out->borrows_rates = earlier != NULL &&
+                         memcmp(&wanted, &earlier->rates.wanted, sizeof wanted) == 0 &&
+                         rate_table_serves(earlier->inputs.source, out->inputs.source);
+    if (!out->borrows_rates) {
+        return rate_table_build(&out->inputs, wanted, bands, &out->rates, err);
+    }
+    out->rates = earlier->rates;
+    out->rates.memory = (arena){0};
+    return true;
+}
+
 bool evaluation_begin(evaluation *out, const scenario *source, evaluation_request request,
                       tco_error *err)
 {
-    const evaluation *earlier = request.earlier;
     size_t months = 0;
     out->measure = request.measure;
     if (request.measure != YARDSTICK_MONTHLY &&
@@ -58,18 +90,20 @@ bool evaluation_begin(evaluation *out, const scenario *source, evaluation_reques
         return false;
     }
     const resolved *inputs = &out->inputs;
-    out->borrows_rates = earlier != NULL && rate_table_serves(earlier->inputs.source, source);
-    if (out->borrows_rates) {
-        out->rates = earlier->rates;
-        out->rates.memory = (arena){0};
-    }
-    if (!scenario_resolve(source, &out->inputs, err) ||
-        (!out->borrows_rates && !rate_table_build(inputs, &out->rates, err))) {
+    if (!scenario_resolve(source, &out->inputs, err)) {
         return false;
     }
-    if (!model_build(&out->terms, inputs->compared, inputs->current, out->rates.bands.count,
-                     months > 0) ||
-        !frame_init(&out->values, &out->terms.words.graph, inputs->rows, months) ||
+    band_table bands;
+    catalog_bands(&inputs->prices, &inputs->where, &bands);
+    const model_shape shape = {inputs->compared, inputs->current, absent_keys(source), bands.count,
+                               months > 0};
+    if (!model_build(&out->terms, shape)) {
+        return fail_memory(err);
+    }
+    if (!find_rates(out, &bands, request.earlier, err)) {
+        return false;
+    }
+    if (!frame_init(&out->values, &out->terms.words.graph, inputs->rows, months) ||
         (months > 0 && !bind_months(out, months))) {
         return fail_memory(err);
     }

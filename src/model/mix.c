@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     const resolved *inputs;
     option_columns columns[OPTION_COUNT];
+    option_id built[OPTION_COUNT]; /* those that have columns */
+    size_t built_count;
     option_set pooled;
 } chooser;
 
@@ -23,6 +25,7 @@ static void read_columns(evaluation *priced, chooser *work)
     for (option_id option = 0; option < OPTION_COUNT; option++) {
         if (option_in(priced->inputs.compared | priced->inputs.current, option)) {
             const option_terms *on = &priced->terms.options[option];
+            work->built[work->built_count++] = option;
             work->columns[option] =
                 (option_columns){frame_series(values, on->placed.own_usd),
                                  frame_series(values, on->eligible),
@@ -39,7 +42,8 @@ static void read_columns(evaluation *priced, chooser *work)
 static void pick_for(const chooser *work, size_t row, option_id current, pick *best)
 {
     best[0] = best[1] = (pick){OPTION_NONE, INFINITY};
-    for (option_id option = 0; option < OPTION_COUNT; option++) {
+    for (size_t i = 0; i < work->built_count; i++) {
+        const option_id option = work->built[i];
         const option_columns *on = &work->columns[option];
         if (option != current && option_in(work->inputs->compared, option) &&
             series_at(&on->eligible, row) != 0) {
@@ -57,14 +61,15 @@ static void pick_for(const chooser *work, size_t row, option_id current, pick *b
     }
 }
 
-/* Bit 0: it is in the pool today. Bit 1 + option: it is when that option takes what it can. */
+/* Bit 0: it is in the pool today. Bit 1 + i: it is when built option i takes what it can. */
 static uint32_t known_placements(const chooser *work, size_t row, option_id current)
 {
     const uint32_t today = option_in(work->pooled, current);
     uint32_t bits = today;
-    for (option_id option = 0; option < OPTION_COUNT; option++) {
+    for (size_t i = 0; i < work->built_count; i++) {
+        const option_id option = work->built[i];
         const bool goes = series_at(&work->columns[option].covered, row) != 0;
-        bits |= (goes ? option_in(work->pooled, option) : today) << (1U + option);
+        bits |= (goes ? option_in(work->pooled, option) : today) << (1U + i);
     }
     return bits;
 }
@@ -76,7 +81,7 @@ bool mix_choose(evaluation *priced, double *choice)
     read_columns(priced, &work);
     arena memory = {0};
     pool_problem problem = {.items = arena_alloc(&memory, inputs->rows, sizeof(pool_item)),
-                            .start_count = OPTION_COUNT + 1};
+                            .start_count = work.built_count + 1};
     bool ok = problem.items != NULL && !priced->values.failed;
     for (size_t row = 0; ok && row < inputs->rows; row++) {
         const option_id current = (option_id)resolved_at(inputs, KEY_CURRENT, row);

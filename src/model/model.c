@@ -8,7 +8,7 @@
 static void (*const bill_functions[OPTION_COUNT])(vocabulary *, bill *) = {OPTIONS(OPTION_BILL)};
 
 /* Room to spare; a graph that outgrows it stops at an assertion in any test. */
-enum { TERMS_PER_OPTION = 256, TERMS_PER_BAND = 16 };
+enum { TERMS_PER_OPTION = 512, TERMS_PER_BAND = 16 };
 
 static charges no_charges(formula *graph)
 {
@@ -92,11 +92,6 @@ static void define_outcome(model *terms, option_id option)
     const charges placed = charges_choose(on->covered, &on->each.month, &today->each);
     on->placed = place_all(&terms->words, &placed, terms->total_runs);
     on->covered_count = named("workloads_covered", "", sum(on->covered));
-    /* Only a rule such as serverless's longest run lets a number change what is covered. */
-    on->takes_any = is_zero_term(on->each.allowed)
-                        ? constant(&terms->words.graph, 1)
-                        : is_less(constant(&terms->words.graph, 0), on->covered_count);
-
     on->moved_count = named("workloads_moved", "", sum(on->moved));
     on->assumed_count = named("workloads_assumed", "", sum(on->assumed));
     on->unproven_count = sum(on->unproven);
@@ -155,35 +150,59 @@ static void define_trial(model *terms, option_terms *on, term runtime)
     }
 }
 
+/* A flag for each workload: today's option cannot run it. Only a rule such as serverless's longest
+ * run lets a number change that, or what an option covers. */
+static term cannot_stay(model *terms)
+{
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        if (option_in(terms->words.current, option) &&
+            !is_zero_term(terms->options[option].each.allowed)) {
+            return negated(is_known(terms->today_priced));
+        }
+    }
+    return constant(&terms->words.graph, 0);
+}
+
+static term cost_exists(const option_terms *on, term stranded)
+{
+    const term zero = constant(stranded.graph, 0);
+    if (on == NULL) {
+        return is_equal(sum(stranded), zero);
+    }
+    const term strands_none = is_equal(sum(both(stranded, negated(on->covered))), zero);
+    return is_zero_term(on->each.allowed) ? strands_none
+                                          : both(strands_none, is_less(zero, on->covered_count));
+}
+
 static void define_yardsticks(model *terms, option_set compared, bool with_plan)
 {
     const term none = constant(&terms->words.graph, NAN);
+    const term stranded = cannot_stay(terms);
     for (option_id option = 0; option <= OPTION_COUNT; option++) {
         if (option == OPTION_NONE || option_in(compared, option)) {
-            const bool today = option == OPTION_NONE;
-            const plan_terms *years = today ? &terms->years.today : &terms->years.options[option];
-            const term takes_any =
-                today ? constant(none.graph, 1) : terms->options[option].takes_any;
+            const option_terms *on = option == OPTION_NONE ? NULL : &terms->options[option];
+            const plan_terms *years =
+                on == NULL ? &terms->years.today : &terms->years.options[option];
+            const term exists = terms->exists[option] = cost_exists(on, stranded);
             term *usd = terms->yardsticks[option];
-            usd[YARDSTICK_MONTHLY] = choose(
-                takes_any, today ? terms->today.total_usd : terms->options[option].placed.total_usd,
-                none);
-            usd[YARDSTICK_PLAN] = with_plan ? choose(takes_any, years->total_usd, none) : none;
-            usd[YARDSTICK_NPV] = with_plan ? choose(takes_any, years->npv_usd, none) : none;
+            usd[YARDSTICK_MONTHLY] =
+                choose(exists, on == NULL ? terms->today.total_usd : on->placed.total_usd, none);
+            usd[YARDSTICK_PLAN] = with_plan ? choose(exists, years->total_usd, none) : none;
+            usd[YARDSTICK_NPV] = with_plan ? choose(exists, years->npv_usd, none) : none;
         }
     }
 }
 
-static bool begin(model *out, option_set built, option_set current, size_t band_count,
-                  size_t max_terms)
+static bool begin(model *out, model_shape shape, size_t max_terms)
 {
-    if (!vocabulary_init(&out->words, band_count, max_terms)) {
+    if (!vocabulary_init(&out->words, shape.band_count, max_terms)) {
         return false;
     }
-    cluster_define(&out->words, current);
+    out->words.absent = shape.absent;
+    cluster_define(&out->words, shape.current);
     out->total_runs = named("total_runs", "runs", sum(key_term(&out->words, KEY_RUNS)));
     for (option_id option = 0; option < OPTION_COUNT; option++) {
-        if (option_in(built, option)) {
+        if (option_in(shape.compared | shape.current, option)) {
             define_bill(out, option);
         }
     }
@@ -192,31 +211,36 @@ static bool begin(model *out, option_set built, option_set current, size_t band_
     return true;
 }
 
-bool model_build_alone(model *out, option_id option, size_t band_count)
+bool model_build_alone(model *out, option_id option, key_set absent, size_t band_count)
 {
     const option_set alone = 1U << (uint32_t)option;
-    return begin(out, alone, alone, band_count, MAX_BILL_TERMS);
+    return begin(out, (model_shape){alone, alone, absent, band_count, false}, MAX_BILL_TERMS);
 }
 
-bool model_build(model *out, option_set compared, option_set current, size_t band_count,
-                 bool with_plan)
+bool model_build(model *out, model_shape shape)
 {
-    const size_t max_terms = (with_plan ? 2 : 1) * (size_t)(OPTION_COUNT + 2) *
-                             (TERMS_PER_OPTION + TERMS_PER_BAND * band_count);
-    if (!begin(out, compared | current, current, band_count, max_terms)) {
+    const option_set compared = shape.compared;
+    const option_set built = compared | shape.current;
+    size_t placements = 2; /* today and the mix */
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        placements += option_in(built, option);
+    }
+    const size_t max_terms = (shape.with_plan ? 2 : 1) * placements *
+                             (TERMS_PER_OPTION + TERMS_PER_BAND * shape.band_count);
+    if (!begin(out, shape, max_terms)) {
         return false;
     }
     for (option_id option = 0; option < OPTION_COUNT; option++) {
-        if (option_in(compared | current, option)) {
+        if (option_in(built, option)) {
             define_outcome(out, option);
         }
     }
     count_today(out);
     define_mix(out, compared);
-    if (with_plan) {
+    if (shape.with_plan) {
         plan_define(out, compared);
     }
-    define_yardsticks(out, compared, with_plan);
+    define_yardsticks(out, compared, shape.with_plan);
     /* Last, so that a new trial leaves all the terms before it as they are. */
     formula *graph = &out->words.graph;
     out->trial_all = input(graph, AXIS_NONE, "trial_all", "", TAG_OWN);

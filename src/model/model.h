@@ -21,7 +21,6 @@ typedef struct {
     term clock_hours;                   /* the runtime, where it is in hours */
     placement placed;
     term covered_count, moved_count, assumed_count, late_count;
-    term takes_any;     /* a flag: it covers some workload, given that it does now */
     term covered_share; /* of today's cost */
     term saving_usd, saving_share;
     term trial_usd, trial_dbus, trial_dbus_per_run; /* with the trial's runtimes; see `model` */
@@ -46,18 +45,27 @@ typedef struct model {
     placement mix;
     term mix_saving_usd, mix_saving_share;
     plan years; /* only where it was asked for */
-    /* For each option, and last for today; unknown where the option covers no workload. */
+    /* For each option, and last for today. A cost is unknown unless the flag `exists` is set: the
+     * option covers some workload, and leaves none where it cannot run. */
+    term exists[OPTION_COUNT + 1];
     term yardsticks[OPTION_COUNT + 1][YARDSTICK_COUNT];
     /* Inputs: in a trial, the workloads that move take `trial_scale` times today's runtime. Where
      * the flag `trial_all` is not set, only the assumed ones do. */
     term trial_scale, trial_all;
 } model;
 
-/* The graph has the options in `compared` and in `current`. Neither may move afterwards. */
-bool model_build(model *out, option_set compared, option_set current, size_t band_count,
-                 bool with_plan);
+/* All that the graph's terms depend on. It has the options in `compared` and in `current`. */
+typedef struct {
+    option_set compared, current;
+    key_set absent;
+    size_t band_count;
+    bool with_plan;
+} model_shape;
+
+/* Neither may move afterwards. */
+bool model_build(model *out, model_shape shape);
 /* Only `today` and the option's bill, for workloads that are all on it. */
-bool model_build_alone(model *out, option_id option, size_t band_count);
+bool model_build_alone(model *out, option_id option, key_set absent, size_t band_count);
 void model_free(model *terms);
 
 /* Why the workload of `row_values` leaves `unknown` so, and what would supply it. */

@@ -150,6 +150,22 @@ static void note_reservations(comparison *result, buffer *text)
     }
 }
 
+/* A measurement that the default options would pass over in silence. */
+static void note_left_out(comparison *result, buffer *text)
+{
+    const resolved *inputs = &result->priced.inputs;
+    for (option_id option = 0; isnan(resolved_at(inputs, KEY_OPTIONS, 0)) && option < OPTION_COUNT;
+         option++) {
+        if (!option_in(inputs->compared, option) &&
+            (series_may_be_known(&inputs->values[runtime_key(option)]) ||
+             series_may_be_known(&inputs->values[speedup_key(option)]))) {
+            buffer_printf(text, "%s%s", text->length > 0 ? ", " : "Measured, but not compared: ",
+                          option_ids[option]);
+        }
+    }
+    buffer_puts(text, text->length > 0 ? ". List the options to compare under options." : "");
+}
+
 static void note_decimal_commas(comparison *result, buffer *text)
 {
     const sheet *workloads = &source_of(result)->workloads;
@@ -305,6 +321,8 @@ void write_notes(comparison *result, buffer *text)
                    {note_own_machine_price, NOTE_AS_IT_STANDS},
                    {note_own_dbu_rate, NOTE_AS_IT_STANDS},
                    {note_uncertain, NOTE_ESTIMATE},
+                   {note_left_out, NOTE_AS_IT_STANDS},
+                   {note_between_runs, NOTE_ALWAYS},
                    {note_reservations, NOTE_ALWAYS},
                    {note_decimal_commas, NOTE_ALWAYS},
                    {note_plan, NOTE_ALWAYS},

@@ -99,7 +99,7 @@ static term draw_down(model *terms, term list_usd, plan_terms *out, term *shortf
 
 static term outside_databricks(const term *usd)
 {
-    return plus(usd[ITEM_VM], usd[ITEM_DISK]);
+    return plus(plus(usd[ITEM_VM], usd[ITEM_DISK]), items_platform_usd(usd));
 }
 
 static plan_terms carry(model *terms, const placement *placed, extras more)
@@ -109,7 +109,8 @@ static plan_terms carry(model *terms, const placement *placed, extras more)
     const term zero = constant(&words->graph, 0);
     plan_terms out = {.fee_usd = zero, .fee_doubt_usd = zero};
     const term machines_usd =
-        money("machines_usd", times(outside_databricks(placed->usd), of->growth));
+        money(is_zero_term(placed->platform_usd) ? "machines_usd" : "cloud_usd",
+              times(outside_databricks(placed->usd), of->growth));
     if (!is_zero_term(placed->billable_gib)) {
         /* The bands start again each month. */
         const term gib = named("gib", "GiB", times(placed->quantity[ITEM_QUANTON], of->growth));
@@ -214,7 +215,9 @@ static extras cost_of_moving(model *terms, const option_terms *on)
         both(moves, at_most(of->month, migration(words, on->each.option, MIGRATION_PARALLEL)));
     extras more = {.parallel_doubt_usd = zero};
     term old_usd =
-        times(of_those_moved("moved_machines_usd", "USD", on, outside_databricks(today->usd)),
+        times(of_those_moved(is_zero_term(terms->today.platform_usd) ? "moved_machines_usd"
+                                                                     : "moved_cloud_usd",
+                             "USD", on, outside_databricks(today->usd)),
               of->growth);
     const term fee_share = moved_fee_share(terms, on);
     if (!is_zero_term(fee_share)) {

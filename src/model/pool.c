@@ -1,6 +1,7 @@
 #include "model/pool.h"
 
-_Static_assert((int)ITEM_COUNT <= (int)TCO_MAX_ITEMS, "tco_cost holds every item");
+/* No cloud has both Dataproc and Fabric. */
+_Static_assert(ITEM_COUNT - 1 <= (int)TCO_MAX_ITEMS, "tco_cost holds every item of one cloud");
 
 const char *const band_gib_names[MAX_BANDS] = {FOR_EACH_BAND("band_", "_gib")};
 const char *const band_usd_names[MAX_BANDS] = {FOR_EACH_BAND("band_", "_usd")};
@@ -17,6 +18,15 @@ static term add_up(const term *items)
 term charges_own_usd(const charges *month)
 {
     return add_up(month->usd);
+}
+
+term items_platform_usd(const term *usd)
+{
+    term total = constant(usd->graph, 0);
+    for (item_kind kind = 0; kind < ITEM_COUNT; kind++) {
+        total = item_is_platform(kind) ? plus(total, usd[kind]) : total;
+    }
+    return total;
 }
 
 charges charges_choose(term flag, const charges *then, const charges *otherwise_charges)
@@ -98,6 +108,7 @@ placement place_all(vocabulary *words, const charges *each, term total_runs)
             named(item->total_quantity_name, item->unit, sum(each->quantity[kind]));
         placed.usd[kind] = named(item->total_usd_name, "USD", sum(each->usd[kind]));
     }
+    placed.platform_usd = items_platform_usd(placed.usd);
     const term own_total = add_up(placed.usd);
     term low = zero;
     if (!is_zero_term(each->billable_gib)) {
@@ -134,7 +145,10 @@ void placement_read(const placement *placed, term_reader read, void *source, tco
     out->yearly_usd = read(source, placed->yearly_usd);
     out->per_run_usd = read(source, placed->per_run_usd);
     out->item_count = 0;
-    for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
+    for (size_t kind = 0; kind < ITEM_COUNT && out->item_count < TCO_MAX_ITEMS; kind++) {
+        if (is_zero_term(placed->quantity[kind])) {
+            continue;
+        }
         const tco_item item = {item_kinds[kind].id, item_kinds[kind].unit,
                                read(source, placed->quantity[kind]),
                                read(source, placed->usd[kind])};

@@ -11,6 +11,7 @@ typedef struct {
     term fee_share_usd;
     term workload_usd; /* and with its share of it */
     term quantity[ITEM_COUNT], usd[ITEM_COUNT], billable_gib;
+    term platform_usd; /* the sum of those items */
     term monthly_usd, monthly_low_usd, yearly_usd, per_run_usd;
     term total_usd; /* monthly_usd by fewer sums, for those who need no items */
 } placement;
@@ -19,6 +20,7 @@ typedef struct {
 extern const char *const band_gib_names[MAX_BANDS], *const band_usd_names[MAX_BANDS];
 
 term charges_own_usd(const charges *month);
+term items_platform_usd(const term *usd);
 charges charges_choose(term flag, const charges *then, const charges *otherwise_charges);
 
 /* The fee for a month's volume, of which `billable_gib` counts writes at their multiple. */

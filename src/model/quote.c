@@ -44,6 +44,13 @@ static const struct {
     MEMBER(dbu_discount, KEY_DISCOUNT_DBU),
     MEMBER(vm_discount, KEY_DISCOUNT_VM),
     MEMBER(quanton_discount, KEY_DISCOUNT_QUANTON),
+    MEMBER(always_on, KEY_ALWAYS_ON),
+    MEMBER(warehouse_size, KEY_WAREHOUSE_SIZE),
+    MEMBER(auto_termination_hours, KEY_AUTO_TERMINATION),
+    MEMBER(pool_idle_nodes, KEY_POOL_IDLE_NODES),
+    MEMBER(warehouse_clusters, KEY_WAREHOUSE_CLUSTERS),
+    MEMBER(auto_stop_hours, KEY_AUTO_STOP),
+    MEMBER(platform_discount, KEY_DISCOUNT_PLATFORM),
 };
 
 quoter *quoter_make(size_t band_count)
@@ -51,7 +58,8 @@ quoter *quoter_make(size_t band_count)
     quoter *graphs = calloc(1, sizeof *graphs);
     for (option_id option = 0; graphs != NULL && option < OPTION_COUNT; option++) {
         graphs->band_count = band_count;
-        if (!model_build_alone(&graphs->alone[option], option, band_count)) {
+        if (!model_build_alone(&graphs->plain[option], option, ALL_BETWEEN_RUNS, band_count) ||
+            !model_build_alone(&graphs->between_runs[option], option, 0, band_count)) {
             quoter_free(graphs);
             return NULL;
         }
@@ -62,7 +70,8 @@ quoter *quoter_make(size_t band_count)
 void quoter_free(quoter *graphs)
 {
     for (option_id option = 0; graphs != NULL && option < OPTION_COUNT; option++) {
-        model_free(&graphs->alone[option]);
+        model_free(&graphs->plain[option]);
+        model_free(&graphs->between_runs[option]);
     }
     free(graphs);
 }
@@ -95,13 +104,14 @@ static bool read_member(const char *member, key_id key, series *out, tco_error *
 
 static bool read_workload(const tco_workload *workload, series *values, tco_error *err)
 {
-    if (workload->struct_size != sizeof *workload) {
+    const size_t first_size = offsetof(tco_workload, always_on); /* as version 0.1 had it */
+    if (workload->struct_size != sizeof *workload && workload->struct_size != first_size) {
         return fail(err, "struct_size is wrong; start from TCO_WORKLOAD_INIT");
     }
     for (key_id key = 0; key < KEY_COUNT; key++) {
         values[key] = (series){.value = fields[key].fallback};
     }
-    for (size_t i = 0; i < COUNT_OF(members); i++) {
+    for (size_t i = 0; i < COUNT_OF(members) && members[i].offset < workload->struct_size; i++) {
         const key_id key = members[i].key;
         if (!read_member((const char *)workload + members[i].offset, key, &values[key], err)) {
             return fail_at_member(key, err);
@@ -167,5 +177,10 @@ bool quoter_quote(const quoter *graphs, const catalog *prices, const tco_workloa
         catalog_bands(prices, &where, &bands);
         finder.bands = &bands;
     }
-    return price_row(&graphs->alone[option], option, keys, &finder, out, err);
+    bool plain = true;
+    for (key_id between = KEY_AUTO_TERMINATION; key_is_between_runs(between); between++) {
+        plain = plain && keys[between].value == 0;
+    }
+    return price_row(plain ? &graphs->plain[option] : &graphs->between_runs[option], option, keys,
+                     &finder, out, err);
 }

@@ -4,9 +4,9 @@
 
 #include "model/model.h"
 
-/* A small graph for each option, built once. It is only read afterwards. */
+/* Small graphs for each option, built once. They are only read afterwards. */
 typedef struct {
-    model alone[OPTION_COUNT];
+    model plain[OPTION_COUNT], between_runs[OPTION_COUNT]; /* without those keys, and with them */
     size_t band_count;
 } quoter;
 

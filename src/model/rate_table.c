@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "base/text.h"
 
-_Static_assert(RATE_COUNT <= 64, "a rate is a bit of cited_price.rates");
-
 typedef struct {
     const resolved *inputs;
     rate_table *table;
@@ -14,6 +12,8 @@ typedef struct {
     uint32_t *first_rows; /* of each profile */
     uint32_t *profile_of_row;
     size_t profile_count;
+    rate_id of_workloads[WORKLOAD_RATE_COUNT]; /* the wanted ones */
+    size_t rate_count;
     row_index cited_index;
 } builder;
 
@@ -87,11 +87,11 @@ static double look_up(builder *work, const rate_finder *finder, rate_id rate)
     rate_table *table = work->table;
     const price found = rate_find(finder, rate);
     if (found.origin != NULL && rate_matters(finder, rate)) {
-        table->cited[table->cited_count] = (cited_price){found, 0};
+        table->cited[table->cited_count] = (cited_price){.found = found};
         const uint32_t hash = ((uint32_t)(uintptr_t)found.item + found.kind) * 0x9E3779B1U;
         uint32_t *known = index_slot(&work->cited_index, hash >> 8U, cited_matches, table);
         *known = *known == 0 ? (uint32_t)++table->cited_count : *known;
-        table->cited[*known - 1].rates |= UINT64_C(1) << (uint32_t)rate;
+        rate_add(&table->cited[*known - 1].rates, rate);
     }
     return found.value;
 }
@@ -100,7 +100,7 @@ static bool make_room_for_cited(builder *work)
 {
     const size_t in_catalog =
         builtin_item_count * PRICE_KIND_COUNT + catalog_overlaid_count(&work->inputs->prices);
-    const size_t asked = work->profile_count * WORKLOAD_RATE_COUNT + RATE_COUNT;
+    const size_t asked = work->profile_count * work->rate_count + RATE_COUNT;
     const size_t limit = asked < in_catalog ? asked : in_catalog;
     work->table->cited = arena_alloc(&work->table->memory, limit + 1, sizeof(cited_price));
     return work->table->cited != NULL &&
@@ -118,36 +118,45 @@ static series series_by_profile(const builder *work, const double *by_profile)
     return (series){.value = by_profile[0]};
 }
 
-bool rate_table_build(const resolved *inputs, rate_table *out, tco_error *err)
+bool rate_table_build(const resolved *inputs, rate_set wanted, const band_table *bands,
+                      rate_table *out, tco_error *err)
 {
     out->memory = (arena){0};
     out->cited_count = 0;
+    out->wanted = wanted;
+    out->bands = *bands;
     builder work = {.inputs = inputs, .table = out};
+    for (rate_id rate = 0; rate < (rate_id)WORKLOAD_RATE_COUNT; rate++) {
+        if (rate_in(&wanted, rate)) {
+            work.of_workloads[work.rate_count++] = rate;
+        }
+    }
     if (!group_by_profile(&work) || !make_room_for_cited(&work)) {
         return fail_memory(err);
     }
     const size_t count = out->profile_count = work.profile_count;
     out->profile_of_row = work.profile_of_row;
     out->first_rows = work.first_rows;
-    double *values = arena_alloc(&out->memory, count * WORKLOAD_RATE_COUNT, sizeof *values);
+    double *values = arena_alloc(&out->memory, count * work.rate_count, sizeof *values);
     if (values == NULL) {
         return fail_memory(err);
     }
-    catalog_bands(&inputs->prices, &inputs->where, &out->bands);
     rate_finder finder = {.prices = &inputs->prices, .where = &inputs->where, .bands = &out->bands};
     for (size_t i = 0; i < count; i++) {
         key_id blamed = KEY_NONE;
         if (!rate_finder_aim(&finder, &work.profiles[i], &blamed, err)) {
             return scenario_fail_at(inputs->source, blamed, work.first_rows[i], err);
         }
-        for (rate_id rate = 0; rate < (rate_id)WORKLOAD_RATE_COUNT; rate++) {
-            values[rate * count + i] = look_up(&work, &finder, rate);
+        for (size_t k = 0; k < work.rate_count; k++) {
+            values[k * count + i] = look_up(&work, &finder, work.of_workloads[k]);
         }
     }
     for (rate_id rate = 0; rate < RATE_COUNT; rate++) {
-        out->values[rate] = rate < (rate_id)WORKLOAD_RATE_COUNT
-                                ? series_by_profile(&work, &values[rate * count])
-                                : (series){.value = look_up(&work, &finder, rate)};
+        const bool is_one = rate >= (rate_id)WORKLOAD_RATE_COUNT && rate_in(&wanted, rate);
+        out->values[rate] = (series){.value = is_one ? look_up(&work, &finder, rate) : NAN};
+    }
+    for (size_t k = 0; k < work.rate_count; k++) {
+        out->values[work.of_workloads[k]] = series_by_profile(&work, &values[k * count]);
     }
     return true;
 }
@@ -167,7 +176,9 @@ bool rate_table_serves(const scenario *built_for, const scenario *other)
                                   KEY_VM_USD_PER_HOUR,
                                   KEY_DBU_PER_HOUR,
                                   KEY_PHOTON_MULTIPLIER,
-                                  KEY_USES};
+                                  KEY_USES,
+                                  KEY_WAREHOUSE_SIZE,
+                                  KEY_AUTO_STOP};
     bool same = built_for->base == other->base && built_for->prices == other->prices &&
                 built_for->origin.document == other->origin.document &&
                 built_for->workloads.origins == other->workloads.origins;

@@ -7,7 +7,7 @@
 
 typedef struct {
     price found;
-    uint64_t rates; /* a bit for each rate that it serves as */
+    rate_set rates; /* that it serves as */
 } cited_price;
 
 typedef struct {
@@ -17,15 +17,18 @@ typedef struct {
     size_t cited_count;
     const uint32_t *profile_of_row, *first_rows; /* the latter by profile */
     size_t profile_count;
+    rate_set wanted;
     arena memory;
 } rate_table;
 
-/* Call rate_table_free() whether or not this succeeds. */
-bool rate_table_build(const resolved *inputs, rate_table *out, tco_error *err);
+/* The rates that are not `wanted` stay unknown. Call rate_table_free() whether or not this
+ * succeeds. */
+bool rate_table_build(const resolved *inputs, rate_set wanted, const band_table *bands,
+                      rate_table *out, tco_error *err);
 void rate_table_free(rate_table *table);
 
-/* Whether a table for one scenario serves the other, which shares an origin with it. Neither may
- * have been edited since it was derived and resolved. */
+/* Whether the prices for one scenario are those for the other, which shares an origin with it.
+ * Neither may have been edited since it was derived and resolved. */
 bool rate_table_serves(const scenario *built_for, const scenario *other);
 
 /* For a workload of a table that was built. */

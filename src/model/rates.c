@@ -4,30 +4,71 @@
 #include "base/text.h"
 #include "catalog/price_path.h"
 
+/* What a rate is looked up under. The first stands for what item_of() says. */
+typedef enum {
+    OF_ITEM,
+    OF_WORKER,
+    OF_DRIVER,
+    OF_WAREHOUSE,
+    OF_WAREHOUSE_WORKER,
+    OF_WAREHOUSE_DRIVER
+} subject;
+
 /* clang-format off */
 static const struct {
     const char *name, *unit, *what;
     price_kind kind;
+    subject of;
 } rates[RATE_BAND_END] = {
-    [RATE_WORKER_VM] = {"instance.vm_usd_per_hour", "USD/h", "on-demand price", PRICE_VM},
-    [RATE_WORKER_RESERVED] = {"instance.reserved_usd_per_hour", "USD/h", "reserved price", PRICE_VM_1Y},
-    [RATE_WORKER_DBU] = {"instance.dbu_per_hour", "DBU/h", "DBU rate", PRICE_DBU_RATE},
-    [RATE_WORKER_PHOTON] = {"instance.photon_dbu_per_hour", "DBU/h", "Photon rate", PRICE_JOBS_PHOTON_RATE},
-    [RATE_DRIVER_VM] = {"driver.vm_usd_per_hour", "USD/h", "on-demand price", PRICE_VM},
-    [RATE_DRIVER_RESERVED] = {"driver.reserved_usd_per_hour", "USD/h", "reserved price", PRICE_VM_1Y},
-    [RATE_DRIVER_DBU] = {"driver.dbu_per_hour", "DBU/h", "DBU rate", PRICE_DBU_RATE},
-    [RATE_DRIVER_PHOTON] = {"driver.photon_dbu_per_hour", "DBU/h", "Photon rate", PRICE_JOBS_PHOTON_RATE},
-    [RATE_PHOTON_MULTIPLIER] = {"cloud_photon_multiplier", "x", "Photon multiplier", PRICE_PHOTON_MULTIPLIER},
-    [RATE_USD_PER_DBU] = {"usd_per_dbu", "USD/DBU", "DBU price", PRICE_USD_PER_DBU},
-    [RATE_USD_PER_SERVERLESS_DBU] = {"usd_per_serverless_dbu", "USD/DBU", "DBU price", PRICE_USD_PER_DBU},
-    [RATE_DISK] = {"disk_usd_per_gib_month", "USD/GiB-month", "disk price", PRICE_DISK},
-    [RATE_HAS_OWN_DRIVER] = {"has_own_driver", "", NULL, PRICE_KIND_COUNT},
-    [RATE_USES_RDD] = {"uses_rdd", "", NULL, PRICE_KIND_COUNT},
-    [RATE_VM_MINIMUM] = {"vm_minimum", "h", NULL, PRICE_VM_MINIMUM},
-    [RATE_SERVERLESS_MAX_RUNTIME] = {"serverless_max_runtime", "h", NULL, PRICE_SERVERLESS_MAX_RUNTIME},
-    [RATE_WRITE_MULTIPLIER] = {"write_multiplier", "x", NULL, PRICE_WRITE_MULTIPLIER},
-    [RATE_KNOWN_UP_TO] = {"known_up_to", "GiB", NULL, PRICE_KNOWN_UP_TO},
-    [RATE_FLOOR] = {"floor_usd_per_gib", "USD/GiB", NULL, PRICE_FLOOR},
+    [RATE_WORKER_VM] = {"instance.vm_usd_per_hour", "USD/h", "on-demand price", PRICE_VM, OF_WORKER},
+    [RATE_WORKER_RESERVED] = {"instance.reserved_usd_per_hour", "USD/h", "reserved price", PRICE_VM_1Y, OF_WORKER},
+    [RATE_WORKER_DBU] = {"instance.dbu_per_hour", "DBU/h", "DBU rate", PRICE_DBU_RATE, OF_WORKER},
+    [RATE_WORKER_PHOTON] = {"instance.photon_dbu_per_hour", "DBU/h", "Photon rate", PRICE_JOBS_PHOTON_RATE, OF_WORKER},
+    [RATE_DRIVER_VM] = {"driver.vm_usd_per_hour", "USD/h", "on-demand price", PRICE_VM, OF_DRIVER},
+    [RATE_DRIVER_RESERVED] = {"driver.reserved_usd_per_hour", "USD/h", "reserved price", PRICE_VM_1Y, OF_DRIVER},
+    [RATE_DRIVER_DBU] = {"driver.dbu_per_hour", "DBU/h", "DBU rate", PRICE_DBU_RATE, OF_DRIVER},
+    [RATE_DRIVER_PHOTON] = {"driver.photon_dbu_per_hour", "DBU/h", "Photon rate", PRICE_JOBS_PHOTON_RATE, OF_DRIVER},
+    [RATE_PHOTON_MULTIPLIER] = {"cloud_photon_multiplier", "x", "Photon multiplier", PRICE_PHOTON_MULTIPLIER, OF_ITEM},
+    [RATE_USD_PER_DBU] = {"usd_per_dbu", "USD/DBU", "DBU price", PRICE_USD_PER_DBU, OF_ITEM},
+    [RATE_USD_PER_SERVERLESS_DBU] = {"usd_per_serverless_dbu", "USD/DBU", "DBU price", PRICE_USD_PER_DBU, OF_ITEM},
+    [RATE_DISK] = {"disk_usd_per_gib_month", "USD/GiB-month", "disk price", PRICE_DISK, OF_ITEM},
+    [RATE_WORKER_VCPU] = {"instance.vcpu", "vCPU", "vCPU count", PRICE_VCPU, OF_WORKER},
+    [RATE_WORKER_MEMORY] = {"instance.memory_gib", "GiB", "memory size", PRICE_MEMORY, OF_WORKER},
+    [RATE_WORKER_EMR] = {"instance.emr_usd_per_hour", "USD/h", "EMR fee", PRICE_EMR, OF_WORKER},
+    [RATE_DRIVER_VCPU] = {"driver.vcpu", "vCPU", "vCPU count", PRICE_VCPU, OF_DRIVER},
+    [RATE_DRIVER_MEMORY] = {"driver.memory_gib", "GiB", "memory size", PRICE_MEMORY, OF_DRIVER},
+    [RATE_DRIVER_EMR] = {"driver.emr_usd_per_hour", "USD/h", "EMR fee", PRICE_EMR, OF_DRIVER},
+    [RATE_WAREHOUSE_DBU] = {"warehouse.dbu_per_hour", "DBU/h", "DBU rate", PRICE_WAREHOUSE_DBU_RATE, OF_WAREHOUSE},
+    [RATE_WAREHOUSE_WORKERS] = {"warehouse.workers", "nodes", "worker count", PRICE_WAREHOUSE_WORKERS, OF_WAREHOUSE},
+    [RATE_WAREHOUSE_VM] = {"warehouse.vm_usd_per_hour", "USD/h", "machine price", PRICE_WAREHOUSE_VM, OF_WAREHOUSE},
+    [RATE_WAREHOUSE_WORKER_VM] = {"warehouse.worker_vm_usd_per_hour", "USD/h", "on-demand price", PRICE_VM, OF_WAREHOUSE_WORKER},
+    [RATE_WAREHOUSE_WORKER_RESERVED] = {"warehouse.worker_reserved_usd_per_hour", "USD/h", "reserved price", PRICE_VM_1Y, OF_WAREHOUSE_WORKER},
+    [RATE_WAREHOUSE_DRIVER_VM] = {"warehouse.driver_vm_usd_per_hour", "USD/h", "on-demand price", PRICE_VM, OF_WAREHOUSE_DRIVER},
+    [RATE_WAREHOUSE_DRIVER_RESERVED] = {"warehouse.driver_reserved_usd_per_hour", "USD/h", "reserved price", PRICE_VM_1Y, OF_WAREHOUSE_DRIVER},
+    [RATE_SQL_CLASSIC_AUTO_STOP] = {"sql_classic_auto_stop", "h", "auto-stop time", PRICE_AUTO_STOP, OF_ITEM},
+    [RATE_SQL_PRO_AUTO_STOP] = {"sql_pro_auto_stop", "h", "auto-stop time", PRICE_AUTO_STOP, OF_ITEM},
+    [RATE_SQL_SERVERLESS_AUTO_STOP] = {"sql_serverless_auto_stop", "h", "auto-stop time", PRICE_AUTO_STOP, OF_ITEM},
+    [RATE_EMR_SERVERLESS_DISK] = {"emr_serverless_disk_usd_per_gb_hour", "USD/GB-h", "disk price", PRICE_EMR_SERVERLESS_DISK, OF_ITEM},
+    [RATE_EMR_SERVERLESS_FREE_DISK] = {"emr_serverless_free_disk_gb", "GB", "free disk size", PRICE_EMR_SERVERLESS_FREE_DISK, OF_ITEM},
+    [RATE_HAS_OWN_DRIVER] = {"has_own_driver", "", NULL, PRICE_KIND_COUNT, OF_ITEM},
+    [RATE_USES_RDD] = {"uses_rdd", "", NULL, PRICE_KIND_COUNT, OF_ITEM},
+    [RATE_NEEDS_CLUSTER] = {"needs_cluster_control", "", NULL, PRICE_KIND_COUNT, OF_ITEM},
+    [RATE_SQL_ONLY] = {"sql_only", "", NULL, PRICE_KIND_COUNT, OF_ITEM},
+    [RATE_CLOUD] = {"cloud", "", NULL, PRICE_KIND_COUNT, OF_ITEM},
+    [RATE_VM_MINIMUM] = {"vm_minimum", "h", NULL, PRICE_VM_MINIMUM, OF_ITEM},
+    [RATE_SERVERLESS_MAX_RUNTIME] = {"serverless_max_runtime", "h", NULL, PRICE_SERVERLESS_MAX_RUNTIME, OF_ITEM},
+    [RATE_EMR_SERVERLESS_VCPU] = {"emr_serverless_usd_per_vcpu_hour", "USD/vCPU-h", "vCPU price", PRICE_EMR_SERVERLESS_VCPU, OF_ITEM},
+    [RATE_EMR_SERVERLESS_MEMORY] = {"emr_serverless_usd_per_gb_hour", "USD/GB-h", "memory price", PRICE_EMR_SERVERLESS_MEMORY, OF_ITEM},
+    [RATE_EMR_SERVERLESS_MINIMUM] = {"emr_serverless_minimum", "h", "billing minimum", PRICE_EMR_SERVERLESS_MINIMUM, OF_ITEM},
+    [RATE_DATAPROC] = {"dataproc_usd_per_vcpu_hour", "USD/vCPU-h", "fee", PRICE_DATAPROC, OF_ITEM},
+    [RATE_FABRIC] = {"fabric_usd_per_cu_hour", "USD/CU-h", "price", PRICE_FABRIC, OF_ITEM},
+    [RATE_FABRIC_VCPUS] = {"fabric_vcpus_per_cu", "vCPU/CU", "size of a capacity unit", PRICE_FABRIC_VCPUS, OF_ITEM},
+    [RATE_SQL_CLASSIC] = {"sql_classic_usd_per_dbu", "USD/DBU", "DBU price", PRICE_USD_PER_DBU, OF_ITEM},
+    [RATE_SQL_PRO] = {"sql_pro_usd_per_dbu", "USD/DBU", "DBU price", PRICE_USD_PER_DBU, OF_ITEM},
+    [RATE_SQL_SERVERLESS] = {"sql_serverless_usd_per_dbu", "USD/DBU", "DBU price", PRICE_USD_PER_DBU, OF_ITEM},
+    [RATE_WRITE_MULTIPLIER] = {"write_multiplier", "x", NULL, PRICE_WRITE_MULTIPLIER, OF_ITEM},
+    [RATE_KNOWN_UP_TO] = {"known_up_to", "GiB", NULL, PRICE_KNOWN_UP_TO, OF_ITEM},
+    [RATE_FLOOR] = {"floor_usd_per_gib", "USD/GiB", NULL, PRICE_FLOOR, OF_ITEM},
 };
 /* clang-format on */
 
@@ -56,17 +97,20 @@ profile profile_of(const series *values, size_t row, const char *instance, const
 {
     const bool same = driver == NULL || (instance != NULL && name_equal(driver, instance));
     const double disk_type = series_at(&values[KEY_DISK_TYPE], row);
-    return (profile){instance,
-                     same ? NULL : driver,
-                     {(uint8_t)series_at(&values[KEY_COMPUTE], row),
-                      (uint8_t)series_at(&values[KEY_VM_PRICING], row),
-                      (uint8_t)(isnan(disk_type) ? DEFAULT_DISK_TYPE : disk_type),
-                      ((uint32_t)series_at(&values[KEY_USES], row) & USES_RDD) != 0,
-                      series_at(&values[KEY_SPOT_DISCOUNT], row) > 0,
-                      series_at(&values[KEY_DISK], row) > 0,
-                      !isnan(series_at(&values[KEY_VM_USD_PER_HOUR], row)),
-                      !isnan(series_at(&values[KEY_DBU_PER_HOUR], row)),
-                      !isnan(series_at(&values[KEY_PHOTON_MULTIPLIER], row))}};
+    const double warehouse_size = series_at(&values[KEY_WAREHOUSE_SIZE], row);
+    const uint32_t uses = (uint32_t)series_at(&values[KEY_USES], row);
+    return (profile){
+        instance,
+        same ? NULL : driver,
+        {(uint8_t)series_at(&values[KEY_COMPUTE], row),
+         (uint8_t)series_at(&values[KEY_VM_PRICING], row),
+         (uint8_t)(isnan(disk_type) ? DEFAULT_DISK_TYPE : disk_type), (uses & USES_RDD) != 0,
+         series_at(&values[KEY_SPOT_DISCOUNT], row) > 0, series_at(&values[KEY_DISK], row) > 0,
+         !isnan(series_at(&values[KEY_VM_USD_PER_HOUR], row)),
+         !isnan(series_at(&values[KEY_DBU_PER_HOUR], row)),
+         !isnan(series_at(&values[KEY_PHOTON_MULTIPLIER], row)), (uses & USES_CLUSTER_CONTROL) != 0,
+         (uses & USES_SQL_ONLY) != 0, !isnan(series_at(&values[KEY_AUTO_STOP], row)),
+         (uint8_t)(isnan(warehouse_size) ? 0 : warehouse_size + 1)}};
 }
 
 static price find(const rate_finder *finder, price_kind kind, catalog_item item)
@@ -118,6 +162,15 @@ static const char *item_of(const rate_finder *finder, rate_id rate)
         return serverless[family];
     case RATE_DISK:
         return disk == DEFAULT_DISK_TYPE ? disks[finder->where->cloud] : disk_type_names[disk];
+    case RATE_SQL_CLASSIC:
+    case RATE_SQL_CLASSIC_AUTO_STOP:
+        return option_ids[OPTION_SQL_CLASSIC];
+    case RATE_SQL_PRO:
+    case RATE_SQL_PRO_AUTO_STOP:
+        return option_ids[OPTION_SQL_PRO];
+    case RATE_SQL_SERVERLESS:
+    case RATE_SQL_SERVERLESS_AUTO_STOP:
+        return option_ids[OPTION_SQL_SERVERLESS];
     default:
         return price_kinds[rates[rate].kind].items[0];
     }
@@ -145,9 +198,20 @@ static price find_photon_rate(const rate_finder *finder, catalog_item instance)
     return lapsed ? none : published;
 }
 
-static price find_for_machine(const rate_finder *finder, rate_id rate)
+/* Its name is NULL where the workload has no size, or the size no known machines. */
+static catalog_item part_of_warehouse(const rate_finder *finder, subject part)
 {
-    const catalog_item instance = rate < RATE_DRIVER_VM ? finder->worker : finder->driver;
+    const uint8_t number = finder->workload.facts.warehouse_size;
+    const char *name = number == 0 ? NULL : warehouse_size_names[number - 1];
+    if (name != NULL && part != OF_WAREHOUSE) {
+        const warehouse_shape *shape = catalog_warehouse(finder->where->cloud, name);
+        name = shape == NULL ? NULL : (part == OF_WAREHOUSE_DRIVER ? shape->driver : shape->worker);
+    }
+    return name == NULL ? (catalog_item){NULL, NULL} : catalog_item_named(name);
+}
+
+static price find_for_machine(const rate_finder *finder, rate_id rate, catalog_item instance)
+{
     const uint8_t pricing = finder->workload.facts.vm_pricing;
     switch (rates[rate].kind) {
     case PRICE_JOBS_PHOTON_RATE:
@@ -171,18 +235,37 @@ static price find_band(const band_table *bands, rate_id rate)
     return band < bands->count ? bands->up_to[band] : (price){.value = INFINITY};
 }
 
+static double fact_of(const rate_finder *finder, rate_id rate)
+{
+    const profile *workload = &finder->workload;
+    switch (rate) {
+    case RATE_HAS_OWN_DRIVER:
+        return workload->driver != NULL;
+    case RATE_USES_RDD:
+        return workload->facts.uses_rdd;
+    case RATE_NEEDS_CLUSTER:
+        return workload->facts.needs_cluster;
+    case RATE_SQL_ONLY:
+        return workload->facts.sql_only;
+    default:
+        return finder->where->cloud;
+    }
+}
+
 price rate_find(const rate_finder *finder, rate_id rate)
 {
-    if (rate <= RATE_DRIVER_PHOTON) {
-        return find_for_machine(finder, rate);
-    }
     if (rate >= RATE_BAND_END) {
         return find_band(finder->bands, rate);
     }
+    const subject of = rates[rate].of;
+    if (of == OF_WORKER || of == OF_DRIVER) {
+        return find_for_machine(finder, rate, of == OF_WORKER ? finder->worker : finder->driver);
+    }
+    if (of != OF_ITEM) {
+        return find_for_machine(finder, rate, part_of_warehouse(finder, of));
+    }
     if (rate_is_flag(rate)) {
-        const profile *workload = &finder->workload;
-        return (price){.value = rate == RATE_USES_RDD ? workload->facts.uses_rdd
-                                                      : workload->driver != NULL};
+        return (price){.value = fact_of(finder, rate)};
     }
     if (rate == RATE_KNOWN_UP_TO && finder->bands->usd_per_gib[0].origin->layer > 0) {
         return (price){.value = INFINITY}; /* the user's own bands leave nothing unknown */
@@ -195,6 +278,10 @@ bool rate_matters(const rate_finder *finder, rate_id rate)
 {
     const profile *workload = &finder->workload;
     const bool on_demand = workload->facts.vm_pricing == VM_ON_DEMAND;
+    if (rate >= RATE_WAREHOUSE_WORKER_VM && rate <= RATE_WAREHOUSE_DRIVER_RESERVED &&
+        rate_find(finder, RATE_WAREHOUSE_VM).origin != NULL) {
+        return false;
+    }
     switch (rate) {
     case RATE_WORKER_VM:
         return !workload->facts.own_vm && (on_demand || workload->facts.has_spot);
@@ -204,9 +291,18 @@ bool rate_matters(const rate_finder *finder, rate_id rate)
         return !workload->facts.own_dbu;
     case RATE_WORKER_PHOTON:
         return !workload->facts.own_dbu && !workload->facts.own_multiplier;
+    case RATE_WAREHOUSE_WORKER_VM:
+        return on_demand || workload->facts.has_spot;
     case RATE_DRIVER_VM:
+    case RATE_WAREHOUSE_DRIVER_VM:
         return on_demand;
+    case RATE_SQL_CLASSIC_AUTO_STOP:
+    case RATE_SQL_PRO_AUTO_STOP:
+    case RATE_SQL_SERVERLESS_AUTO_STOP:
+        return workload->facts.warehouse_size != 0 && !workload->facts.own_auto_stop;
     case RATE_DISK:
+    case RATE_EMR_SERVERLESS_DISK:
+    case RATE_EMR_SERVERLESS_FREE_DISK:
         return workload->facts.has_disk;
     case RATE_PHOTON_MULTIPLIER:
         return (!workload->facts.own_multiplier &&
@@ -217,12 +313,29 @@ bool rate_matters(const rate_finder *finder, rate_id rate)
     }
 }
 
+static void describe_missing_item(const rate_finder *finder, rate_id rate, buffer *out)
+{
+    if (rates[rate].of < OF_WAREHOUSE) {
+        buffer_puts(out, "it has no instance; give instance");
+        buffer_puts(out, rate < RATE_WORKER_VCPU ? ", or vm_usd_per_hour and dbu_per_hour" : "");
+        return;
+    }
+    const price whole = rate_find(finder, RATE_WAREHOUSE_VM);
+    if (whole.item == NULL) {
+        buffer_puts(out, "it has no warehouse size; give warehouse_size");
+        return;
+    }
+    buffer_printf(out, "the machines of a %s warehouse on %s are not known; give ", whole.item,
+                  cloud_names[finder->where->cloud]);
+    price_path_write(&whole, out);
+}
+
 void rate_describe_gap(const rate_finder *finder, rate_id rate, buffer *out)
 {
     const price missing = rate_find(finder, rate);
 
     if (missing.item == NULL) {
-        buffer_puts(out, "it has no instance; give instance, or vm_usd_per_hour and dbu_per_hour");
+        describe_missing_item(finder, rate, out);
         return;
     }
     buffer_printf(out, "no %s is known for %s in %s", rates[rate].what, missing.item,

@@ -3,6 +3,7 @@
 #define MODEL_RATES_H
 
 #include "base/buffer.h"
+#include "base/macros.h"
 #include "catalog/catalog.h"
 #include "formula/frame.h"
 #include "scenario/fields.h"
@@ -20,10 +21,40 @@ typedef enum {
     RATE_USD_PER_DBU,
     RATE_USD_PER_SERVERLESS_DBU,
     RATE_DISK,
-    RATE_HAS_OWN_DRIVER, /* these two are flags about the workload, and no prices */
+    RATE_WORKER_VCPU,
+    RATE_WORKER_MEMORY,
+    RATE_WORKER_EMR,
+    RATE_DRIVER_VCPU,
+    RATE_DRIVER_MEMORY,
+    RATE_DRIVER_EMR,
+    RATE_WAREHOUSE_DBU,
+    RATE_WAREHOUSE_WORKERS,
+    RATE_WAREHOUSE_VM,
+    RATE_WAREHOUSE_WORKER_VM,
+    RATE_WAREHOUSE_WORKER_RESERVED,
+    RATE_WAREHOUSE_DRIVER_VM,
+    RATE_WAREHOUSE_DRIVER_RESERVED,
+    RATE_SQL_CLASSIC_AUTO_STOP,
+    RATE_SQL_PRO_AUTO_STOP,
+    RATE_SQL_SERVERLESS_AUTO_STOP,
+    RATE_EMR_SERVERLESS_DISK,
+    RATE_EMR_SERVERLESS_FREE_DISK,
+    RATE_HAS_OWN_DRIVER, /* these five are facts about the workload, and no prices */
     RATE_USES_RDD,
-    RATE_VM_MINIMUM, /* from here on, one for the whole scenario */
+    RATE_NEEDS_CLUSTER,
+    RATE_SQL_ONLY,
+    RATE_CLOUD, /* from here on, one for the whole scenario */
+    RATE_VM_MINIMUM,
     RATE_SERVERLESS_MAX_RUNTIME,
+    RATE_EMR_SERVERLESS_VCPU,
+    RATE_EMR_SERVERLESS_MEMORY,
+    RATE_EMR_SERVERLESS_MINIMUM,
+    RATE_DATAPROC,
+    RATE_FABRIC,
+    RATE_FABRIC_VCPUS,
+    RATE_SQL_CLASSIC,
+    RATE_SQL_PRO,
+    RATE_SQL_SERVERLESS,
     RATE_WRITE_MULTIPLIER,
     RATE_KNOWN_UP_TO,
     RATE_FLOOR,
@@ -32,11 +63,34 @@ typedef enum {
     RATE_COUNT = RATE_BAND_PRICE + MAX_BANDS
 } rate_id;
 
-enum { WORKLOAD_RATE_COUNT = RATE_VM_MINIMUM };
+enum { WORKLOAD_RATE_COUNT = RATE_CLOUD };
+
+typedef struct {
+    uint64_t bits[(RATE_COUNT + 63) / 64];
+} rate_set;
+
+static inline void rate_add(rate_set *set, rate_id rate)
+{
+    set->bits[rate / 64] |= UINT64_C(1) << (rate % 64U);
+}
+
+static inline bool rate_in(const rate_set *set, rate_id rate)
+{
+    return (set->bits[rate / 64] >> (rate % 64U) & 1U) != 0;
+}
+
+static inline bool rates_overlap(const rate_set *a, const rate_set *b)
+{
+    uint64_t shared = 0;
+    for (size_t i = 0; i < COUNT_OF(a->bits); i++) {
+        shared |= a->bits[i] & b->bits[i];
+    }
+    return shared != 0;
+}
 
 static inline bool rate_is_flag(rate_id rate)
 {
-    return rate == RATE_HAS_OWN_DRIVER || rate == RATE_USES_RDD;
+    return rate >= RATE_HAS_OWN_DRIVER && rate <= RATE_CLOUD;
 }
 
 const char *rate_name(rate_id rate);
@@ -48,6 +102,8 @@ typedef struct {
     struct {
         uint8_t compute, vm_pricing, disk_type;
         bool uses_rdd, has_spot, has_disk, own_vm, own_dbu, own_multiplier;
+        bool needs_cluster, sql_only, own_auto_stop;
+        uint8_t warehouse_size; /* from 1; 0 where it is not given */
     } facts;
 } profile;
 

@@ -6,6 +6,16 @@ const item_info item_kinds[ITEM_COUNT] = {
     [ITEM_DISK] = {"disk", "disks", "GiB-month", "disk_gib_months", "disk_usd",
                    "total_disk_gib_months", "total_disk_usd"},
     [ITEM_DBU] = {"dbu", "DBUs", "DBU", "dbus", "dbu_usd", "total_dbus", "total_dbu_usd"},
+    [ITEM_EMR] = {"emr", "EMR fee", "node-hour", "emr_node_hours", "emr_usd",
+                  "total_emr_node_hours", "total_emr_usd"},
+    [ITEM_DATAPROC] = {"dataproc", "Dataproc fee", "vCPU-hour", "dataproc_vcpu_hours",
+                       "dataproc_usd", "total_dataproc_vcpu_hours", "total_dataproc_usd"},
+    [ITEM_VCPU] = {"vcpu", "vCPUs", "vCPU-hour", "vcpu_hours", "vcpu_usd", "total_vcpu_hours",
+                   "total_vcpu_usd"},
+    [ITEM_MEMORY] = {"memory", "memory", "GB-hour", "gb_hours", "memory_usd", "total_gb_hours",
+                     "total_memory_usd"},
+    [ITEM_CAPACITY] = {"capacity", "capacity units", "CU-hour", "cu_hours", "capacity_usd",
+                       "total_cu_hours", "total_capacity_usd"},
     [ITEM_QUANTON] = {"quanton", "fee", "GiB", "gib", "fee_share_usd", "total_gib", "fee_usd"},
 };
 
@@ -27,6 +37,9 @@ static term tagged(vocabulary *words, size_t tag, bool per_workload, const char 
 
 term key_term(vocabulary *words, key_id id)
 {
+    if ((words->absent & key_bit(id)) != 0) {
+        return constant(&words->graph, 0);
+    }
     return tagged(words, id, id >= KEY_NAME, fields[id].path, fields[id].unit);
 }
 

@@ -11,7 +11,32 @@
 /* An input's tag is a key, TAG_RATE + a rate, or TAG_OWN for one that the model sets itself. */
 enum { TAG_RATE = KEY_COUNT, TAG_OWN = TAG_RATE + RATE_COUNT };
 
-typedef enum { ITEM_VM, ITEM_DISK, ITEM_DBU, ITEM_QUANTON, ITEM_COUNT } item_kind;
+typedef enum {
+    ITEM_VM,
+    ITEM_DISK,
+    ITEM_DBU,
+    ITEM_EMR,
+    ITEM_DATAPROC,
+    ITEM_VCPU,
+    ITEM_MEMORY,
+    ITEM_CAPACITY,
+    ITEM_QUANTON,
+    ITEM_COUNT
+} item_kind;
+
+/* What a cloud charges for a Spark service of its own. Tables give these one column together. */
+static inline bool item_is_platform(item_kind kind)
+{
+    return kind >= ITEM_EMR && kind <= ITEM_CAPACITY;
+}
+
+typedef uint8_t key_set; /* a bit for each key of what runs between runs */
+enum { ALL_BETWEEN_RUNS = (2U << (KEY_POOL_IDLE_NODES - KEY_AUTO_TERMINATION)) - 1 };
+
+static inline key_set key_bit(key_id key)
+{
+    return (key_set)(key_is_between_runs(key) ? 1U << (key - KEY_AUTO_TERMINATION) : 0U);
+}
 
 typedef struct {
     const char *id, *label, *unit;
@@ -31,9 +56,11 @@ typedef struct {
 typedef struct {
     option_id option;
     term runtime;
-    term timed;   /* a flag: the user supplied the runtime */
-    term given;   /* a flag: the user supplied what the cost rests on */
-    term allowed; /* 0, or unknown where the work cannot run there */
+    term timed;      /* a flag: the user supplied the runtime */
+    term given;      /* a flag: the user supplied what the cost rests on */
+    term allowed;    /* 0, or unknown where the work cannot run there */
+    term idle, wait; /* after each run; the wait ends early if the next run comes */
+    term full_hours; /* a month in which it never stops */
     charges month;
 } bill;
 
@@ -43,11 +70,13 @@ typedef struct {
     size_t band_count;
     term_id inputs[TAG_OWN]; /* by tag; TERM_ZERO until an option asks for it */
     option_set current;      /* the options that some workload is on today */
+    key_set absent;          /* no workload has these, so they are the constant 0 */
     term nodes, workers;
     term sized;         /* a flag: runtimes are hours, and not node-hours */
     term today_runtime; /* in hours */
     /* These are defined by shared_term(). */
     term cluster_usd_per_hour, cluster_dbu_per_hour, cluster_photon_dbu_per_hour, known_bands_usd;
+    term worker_usd_per_hour, cluster_vcpus, termination_wait, warehouse_usd_per_hour;
     term hours_per_month, months_per_year, same_cost;
 } vocabulary;
 
@@ -68,20 +97,50 @@ term same_cost(vocabulary *words);
 
 /* cluster.c */
 void cluster_define(vocabulary *words, option_set current);
+/* What a machine costs as vm_pricing buys it, and a worker, which may be a spot machine. */
+term as_bought(vocabulary *words, term on_demand, term reserved);
+term as_worker(vocabulary *words, term on_demand, term bought);
+/* The sum of something over the driver and the workers. */
+term whole_cluster(vocabulary *words, term worker, term own_driver);
+term worker_usd_per_hour(vocabulary *words);
 term cluster_usd_per_hour(vocabulary *words);
+term cluster_vcpus(vocabulary *words);
 term cluster_dbu_per_hour(vocabulary *words);
 term cluster_photon_dbu_per_hour(vocabulary *words);
 /* The runtime that the user supplied, directly or as a speed-up; else unknown. */
 term supplied_runtime(vocabulary *words, option_id option);
 
+/* uptime.c. A bill starts with one of the first two. */
+/* Sets its runtime and basis. `assumed` holds where the user supplied no runtime. */
+void run_for(vocabulary *words, bill *on, term assumed, term idle, term wait);
+/* With the workload's idle time, and an all-purpose cluster's wait for auto-termination. */
+void run_as_cluster(vocabulary *words, bill *on);
+term hours_up(const bill *on); /* for one run, from when it is ready until it stops */
+/* A month's worth of something, of which a run uses `per_run`, and an hour `per_hour`. */
+term over_month(vocabulary *words, const bill *on, term per_run, term per_hour);
+term billed_hours(vocabulary *words, const bill *on, term per_run); /* likewise */
+
 /* charges.c */
-/* Sets the bill's runtime and basis. `assumed` holds where the user supplied no runtime. */
-void run_for(vocabulary *words, bill *on, term assumed);
-void charge_machines(vocabulary *words, bill *on);
-void charge_dbus(vocabulary *words, bill *on, term dbus_per_run, rate_id usd_per_dbu);
-void charge_cluster_dbus(vocabulary *words, bill *on, term dbu_per_hour);
+void charge_fleet(vocabulary *words, bill *on, term nodes, term usd_per_hour);
+/* The workload's own cluster, with its disks and its pool. Gives the cluster's billed hours. */
+term charge_machines(vocabulary *words, bill *on);
+void charge_disks(vocabulary *words, bill *on, term machine_hours, term gib,
+                  term usd_per_gib_month);
+void charge_dbus(vocabulary *words, bill *on, term dbus, rate_id usd_per_dbu);
+void charge_dbus_while_up(vocabulary *words, bill *on, term dbu_per_hour, rate_id usd_per_dbu);
+void charge_platform(vocabulary *words, bill *on, item_kind kind, term quantity, term list_usd);
+void charge_platform_units(vocabulary *words, bill *on, item_kind kind, term quantity,
+                           rate_id usd_per_unit);
 void charge_quanton(vocabulary *words, bill *on);
+
+/* The first rule that a workload breaks is the reason that it is given. */
 void forbid(bill *on, term flag, const char *reason);
+void require_cloud(vocabulary *words, bill *on, cloud_id cloud, const char *reason);
+void forbid_cluster_control(vocabulary *words, bill *on);
+
+/* warehouse.c */
+void run_as_warehouse(vocabulary *words, bill *on, rate_id usd_per_dbu, rate_id usual_auto_stop);
+void charge_warehouse_machines(vocabulary *words, bill *on);
 
 #define OPTION_BILL(name, id, letter, label, bill_function, traits)                                \
     void bill_function(vocabulary *words, bill *on);

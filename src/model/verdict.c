@@ -44,18 +44,24 @@ void write_win_condition(comparison *result, const outcome *option, buffer *text
     }
 }
 
+/* NaN where it pays for nothing but machines and disks. */
 static double fees_usd(const tco_cost *cost)
 {
-    return fmax(cost_item_usd(cost, ITEM_DBU), 0) + fmax(cost_item_usd(cost, ITEM_QUANTON), 0);
+    double usd = NAN;
+    for (item_kind kind = ITEM_DBU; kind < ITEM_COUNT; kind++) {
+        const double fee_usd = cost_item_usd(cost, kind);
+        usd = isnan(usd) ? fee_usd : usd + fmax(fee_usd, 0);
+    }
+    return usd;
 }
 
-/* Vendors quote this figure. It means nothing where DBUs include the machines. */
+/* Vendors quote this figure. It means nothing where a price includes the machines. */
 static void write_saving_in_fees(const comparison *result, buffer *text)
 {
     const outcome *winner = result->cheapest;
     const option_set involved = result->priced.inputs.current | 1U << (uint32_t)winner->id;
     const double share = 1 - fees_usd(&winner->cost) / fees_usd(&result->today);
-    if ((involved & options_with(TRAIT_BY_DBUS)) == 0 && share > 0) {
+    if ((involved & options_with(TRAIT_ALL_IN)) == 0 && share > 0) {
         buffer_printf(text, " (%s below in fees alone)", format_percent(share).text);
     }
 }

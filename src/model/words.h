@@ -26,6 +26,9 @@ void write_notes(comparison *result, buffer *text);
 void note_held_constant(comparison *result, buffer *text);
 void note_idle_edits(comparison *result, buffer *text);
 
+/* uptime_notes.c */
+void note_between_runs(comparison *result, buffer *text);
+
 /* What would make an assumed option win: "wins if a run takes under 38m 15s". */
 void write_win_condition(comparison *result, const outcome *option, buffer *text);
 

@@ -144,12 +144,12 @@ void report_legend(page *to, const lineup *contenders)
 
 void write_setting(const dial *of, double setting, buffer *text)
 {
-    static const char *const discounts[] = {"DBU", "machine", "Quanton"};
+    static const char *const discounts[] = {"DBU", "machine", "Quanton", "platform"};
     const short_text shown = dial_format(of, setting);
     const key_id key = of->target.key;
     if (of->scaling) {
         buffer_printf(text, "%s the present %s", shown.text, of->path);
-    } else if (key >= KEY_DISCOUNT_DBU && key <= KEY_DISCOUNT_QUANTON) {
+    } else if (key >= KEY_DISCOUNT_DBU && key <= KEY_DISCOUNT_PLATFORM) {
         const double percent = floor(setting * 100);
         const bool vowel = shown.text[0] == '8' || percent == 11 || percent == 18;
         buffer_printf(text, "%s %s %s discount", vowel ? "an" : "a", shown.text,

@@ -79,6 +79,11 @@ static void write_demand(const sizing *found, buffer *text)
     if ((moved != NULL ? moved->cost.basis : result->today.basis) == TCO_BASIS_ASSUMED) {
         buffer_puts(text, " The demand rests on assumed runtimes or DBUs.");
     }
+    if (found->possible_draws < found->asked.how.draws) {
+        buffer_printf(
+            text, " Left out: %s, in which a workload cannot run on its option.",
+            format_count((double)(found->asked.how.draws - found->possible_draws), "draw").text);
+    }
     if (found->demand_varies) {
         buffer_printf(text, " Sampling error of the first cost, at 95%%: %s.",
                       dollars(found, Z_95 * found->asked.offers[0].expected_error_usd).text);

@@ -171,13 +171,16 @@ static void write_for_terminal(page *to, const price_list *found, instance_layou
         instances++;
     }
     const bool several = instances < end && strcmp(instances->item, end[-1].item) != 0;
-    const bool by_price = layout == INSTANCES_BY_PRICE || (layout == INSTANCES_BY_ROW && !several);
+    /* EMR's fee is a type's last price, so it comes first only where nothing else was asked for. */
+    const bool in_rows = several && instances->kind != PRICE_EMR;
+    const bool by_price = layout == INSTANCES_BY_PRICE || (layout == INSTANCES_BY_ROW && !in_rows);
     if (by_price || instances > found->prices) {
         write_by_price(to, found->prices, by_price ? end : instances, &notes);
         buffer_puts(&to->out, by_price ? "" : "\n");
     }
     if (layout == INSTANCES_LEFT_OUT) {
         page_paragraph(to, STYLE_PLAIN, "For instance types, give part of a name: tco prices m8gd");
+        page_paragraph(to, STYLE_PLAIN, "For the sizes of SQL warehouses: tco prices warehouse");
         page_paragraph(to, STYLE_PLAIN, "For Azure's pre-purchase plans: tco prices commit");
     } else if (!by_price) {
         write_by_instance(to, instances, end, &notes);

@@ -1,6 +1,7 @@
 /* The main screen: the options ranked, the verdict and the notes. */
 #include "model/words.h"
 #include "report/comparison_report.h"
+#include "report/item_columns.h"
 #include "report/table.h"
 
 /* An option, or for a portfolio today or the best mix. */
@@ -15,7 +16,7 @@ typedef struct {
 
 enum {
     COLUMN_FIRST_ITEM = 3,
-    COLUMN_PER_RUN = COLUMN_FIRST_ITEM + ITEM_COUNT,
+    COLUMN_PER_RUN = COLUMN_FIRST_ITEM + PART_COUNT,
     COLUMN_CHANGE = COLUMN_PER_RUN + 2
 };
 
@@ -24,10 +25,11 @@ static const table_column all_columns[] = {
     {NULL, "id", ALIGN_LEFT, IN_CSV},
     {"Option", "label", ALIGN_LEFT, IN_ALL},
     {"Basis", "basis", ALIGN_LEFT, IN_FILES},
-    [COLUMN_FIRST_ITEM + ITEM_VM] = {"Machines", "vm_usd", ALIGN_RIGHT, IN_FILES},
-    [COLUMN_FIRST_ITEM + ITEM_DISK] = {"Disks", "disk_usd", ALIGN_RIGHT, IN_FILES},
-    [COLUMN_FIRST_ITEM + ITEM_DBU] = {"DBUs", "dbu_usd", ALIGN_RIGHT, IN_FILES},
-    [COLUMN_FIRST_ITEM + ITEM_QUANTON] = {"Fee", "quanton_usd", ALIGN_RIGHT, IN_FILES},
+    [COLUMN_FIRST_ITEM + PART_VM] = {"Machines", "vm_usd", ALIGN_RIGHT, IN_FILES},
+    [COLUMN_FIRST_ITEM + PART_DISK] = {"Disks", "disk_usd", ALIGN_RIGHT, IN_FILES},
+    [COLUMN_FIRST_ITEM + PART_DBU] = {"DBUs", "dbu_usd", ALIGN_RIGHT, IN_FILES},
+    [COLUMN_FIRST_ITEM + PART_QUANTON] = {"Fee", "quanton_usd", ALIGN_RIGHT, IN_FILES},
+    [COLUMN_FIRST_ITEM + PART_PLATFORM] = {"Platform", NULL, ALIGN_RIGHT, 0},
     [COLUMN_PER_RUN] = {"Per run", "per_run_usd", ALIGN_RIGHT, IN_ALL},
     {"A month", "monthly_usd", ALIGN_RIGHT, IN_ALL},
     {"Change", NULL, ALIGN_RIGHT, 0},
@@ -39,6 +41,7 @@ static const table_column all_columns[] = {
     {NULL, "break_even_speedup", ALIGN_RIGHT, IN_CSV},
     {NULL, "covered_share", ALIGN_RIGHT, IN_CSV},
     {"Note", "note", ALIGN_LEFT, IN_FILES},
+    {NULL, "platform_usd", ALIGN_RIGHT, IN_CSV}, /* last, so that the released columns stay put */
 };
 /* clang-format on */
 
@@ -131,6 +134,15 @@ static void write_against_today(table *grid, const entry *row)
     table_text(grid, buffer_text(text));
 }
 
+static void read_parts(const tco_cost *cost, double *part_usd)
+{
+    double item_usd[ITEM_COUNT];
+    for (item_kind kind = 0; kind < ITEM_COUNT; kind++) {
+        item_usd[kind] = cost_item_usd(cost, kind);
+    }
+    parts_add_up(item_usd, part_usd);
+}
+
 static void write_entry(ranking *report, entry row)
 {
     table *grid = &report->grid;
@@ -139,10 +151,12 @@ static void write_entry(ranking *report, entry row)
     table_text(grid, row.id);
     table_text(grid, row.label);
     table_text(grid, basis_names[cost->basis]);
-    for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
-        const double usd = cost_item_usd(cost, (item_kind)kind);
-        const bool zero = isnan(usd) && available && grid->to->format == FORMAT_CSV;
-        table_usd(grid, zero ? 0 : usd, report->largest_usd);
+    double part_usd[PART_COUNT];
+    read_parts(cost, part_usd);
+    for (cost_part part = 0; part < PART_COUNT; part++) {
+        const bool zero = isnan(part_usd[part]) && available && grid->to->format == FORMAT_CSV;
+        part_usd[part] = zero ? 0 : part_usd[part];
+        table_usd(grid, part_usd[part], report->largest_usd);
     }
     table_usd(grid, cost->per_run_usd, cost->per_run_usd);
     table_usd(grid, cost->monthly_usd, report->largest_usd);
@@ -165,6 +179,7 @@ static void write_entry(ranking *report, entry row)
     }
     write_remarks(report->result, &row, text);
     table_text(grid, buffer_text(text));
+    table_usd(grid, part_usd[PART_PLATFORM], report->largest_usd);
     const bool wins = row.option != NULL && row.option == report->result->cheapest;
     const text_style given_style = wins ? STYLE_GOOD : STYLE_PLAIN;
     table_end_row(grid, cost->basis == TCO_BASIS_GIVEN ? given_style : STYLE_FAINT,
@@ -206,7 +221,8 @@ static void choose_columns(ranking *report, table_column *columns)
     for (size_t i = 0; i < COUNT_OF(all_columns); i++) {
         columns[i] = all_columns[i];
     }
-    columns[COLUMN_FIRST_ITEM + ITEM_DISK].shown = has_disks ? IN_FILES : IN_CSV;
+    columns[COLUMN_FIRST_ITEM + PART_DISK].shown = has_disks ? IN_FILES : IN_CSV;
+    columns[COLUMN_FIRST_ITEM + PART_PLATFORM].shown = has_platform_part(result) ? IN_MARKDOWN : 0;
     /* A portfolio's average run says little, and its larger amounts need the room. */
     columns[COLUMN_PER_RUN].shown = result->rows > 1 || report->before != NULL ? IN_FILES : IN_ALL;
     columns[COLUMN_CHANGE].shown = report->before != NULL ? IN_PROSE : 0;

@@ -1,6 +1,7 @@
 /* A portfolio's dearest workloads, and the listing of all. */
 #include "model/workloads.h"
 #include "report/comparison_report.h"
+#include "report/item_columns.h"
 #include "report/table.h"
 
 static void write_mix_counts(page *to, const comparison *result)
@@ -73,8 +74,10 @@ static void write_workload(table *grid, const comparison *result, size_t row, op
     table_text(grid, basis_names[cost->basis]);
     table_number(grid, cost->runtime_hours,
                  timed ? format_duration(cost->runtime_hours) : (short_text){""});
-    for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
-        table_usd(grid, cost->usd[kind], 0);
+    double part_usd[PART_COUNT];
+    parts_add_up(cost->usd, part_usd);
+    for (cost_part part = 0; part < PART_COUNT; part++) {
+        table_usd(grid, part_usd[part], 0);
     }
     table_usd(grid, cost->monthly_usd, cost->monthly_usd);
     write_marks(grid, (bool[]){option == scenario_current(source, row),
@@ -84,6 +87,7 @@ static void write_workload(table *grid, const comparison *result, size_t row, op
         evaluation_describe_gap(&result->priced, option, row, reason);
     }
     table_text(grid, buffer_text(reason));
+    table_usd(grid, part_usd[PART_PLATFORM], 0);
     table_end_row(grid, cost->basis == TCO_BASIS_GIVEN ? STYLE_PLAIN : STYLE_FAINT, NAN);
     if (reason->length > 0) {
         table_detail(grid, buffer_text(reason));
@@ -92,20 +96,23 @@ static void write_workload(table *grid, const comparison *result, size_t row, op
 
 void report_workloads(page *to, comparison *result)
 {
-    static const table_column columns[] = {{"Workload", "workload", ALIGN_CUT, IN_ALL},
-                                           {"Option", "option", ALIGN_LEFT, IN_ALL},
-                                           {"Basis", "basis", ALIGN_LEFT, IN_ALL},
-                                           {"Runtime", "runtime_hours", ALIGN_RIGHT, IN_ALL},
-                                           {"Machines", "vm_usd", ALIGN_RIGHT, IN_FILES},
-                                           {"Disks", "disk_usd", ALIGN_RIGHT, IN_FILES},
-                                           {"DBUs", "dbu_usd", ALIGN_RIGHT, IN_FILES},
-                                           {"Fee", "quanton_usd", ALIGN_RIGHT, IN_FILES},
-                                           {"A month", "monthly_usd", ALIGN_RIGHT, IN_ALL},
-                                           {NULL, "current", ALIGN_LEFT, IN_CSV},
-                                           {NULL, "best", ALIGN_LEFT, IN_CSV},
-                                           {NULL, "late", ALIGN_LEFT, IN_CSV},
-                                           {"", NULL, ALIGN_LEFT, IN_PROSE},
-                                           {"Note", "reason", ALIGN_LEFT, IN_FILES}};
+    const uint32_t platform_shown = has_platform_part(result) ? IN_MARKDOWN : 0;
+    const table_column columns[] = {{"Workload", "workload", ALIGN_CUT, IN_ALL},
+                                    {"Option", "option", ALIGN_LEFT, IN_ALL},
+                                    {"Basis", "basis", ALIGN_LEFT, IN_ALL},
+                                    {"Runtime", "runtime_hours", ALIGN_RIGHT, IN_ALL},
+                                    {"Machines", "vm_usd", ALIGN_RIGHT, IN_FILES},
+                                    {"Disks", "disk_usd", ALIGN_RIGHT, IN_FILES},
+                                    {"DBUs", "dbu_usd", ALIGN_RIGHT, IN_FILES},
+                                    {"Fee", "quanton_usd", ALIGN_RIGHT, IN_FILES},
+                                    {"Platform", NULL, ALIGN_RIGHT, platform_shown},
+                                    {"A month", "monthly_usd", ALIGN_RIGHT, IN_ALL},
+                                    {NULL, "current", ALIGN_LEFT, IN_CSV},
+                                    {NULL, "best", ALIGN_LEFT, IN_CSV},
+                                    {NULL, "late", ALIGN_LEFT, IN_CSV},
+                                    {"", NULL, ALIGN_LEFT, IN_PROSE},
+                                    {"Note", "reason", ALIGN_LEFT, IN_FILES},
+                                    {NULL, "platform_usd", ALIGN_RIGHT, IN_CSV}};
     workload_costs costs[OPTION_COUNT];
     if (!workload_costs_read(result, costs)) {
         to->out.failed = true;

@@ -6,7 +6,9 @@
 static const char *const compute_names[] = {"jobs",    "all-purpose",  "dlt-core",
                                             "dlt-pro", "dlt-advanced", NULL};
 static const char *const vm_pricing_names[] = {"on-demand", "1y", "3y", NULL};
-static const char *const uses_names[] = {"udf", "rdd", "stateful-streaming", NULL};
+static const char *const uses_names[] = {
+    "udf", "rdd", "stateful-streaming", "sql-only", "interactive", "cluster-control", NULL};
+const char *const no_or_yes[] = {"no", "yes", NULL};
 const char *const overage_names[] = {"list", "discounted", NULL};
 
 /* clang-format off */
@@ -36,10 +38,11 @@ const field fields[KEY_COUNT] = {
     [KEY_CLOUD] = {"cloud", CHOICE(cloud_names, CLOUD_AWS), "The cloud."},
     [KEY_REGION] = {"region", TEXT, "The region; by default us-east-1, eastus or us-central1."},
     [KEY_TIER] = {"tier", CHOICE(tier_names, TIER_PREMIUM), "The Databricks pricing tier."},
-    [KEY_OPTIONS] = {"options", SET(option_ids, NAN), "The options to compare; by default the first five."},
+    [KEY_OPTIONS] = {"options", SET(option_ids, NAN), "The options to compare; by default the first five, and any that a workload is on."},
     [KEY_DISCOUNT_DBU] = {"discounts.dbu", SHARE(0), "Off all DBUs, serverless ones too."},
     [KEY_DISCOUNT_VM] = {"discounts.vm", SHARE(0), "Off all machines, but not their disks."},
     [KEY_DISCOUNT_QUANTON] = {"discounts.quanton", SHARE(0), "Off Quanton's fee."},
+    [KEY_DISCOUNT_PLATFORM] = {"discounts.platform", SHARE(0), "Off what EMR, EMR Serverless, Dataproc and Fabric charge, but not machines or disks."},
     [KEY_PLAN_MONTHS] = {"plan.months", MONTHS(1, 36), "The length of the plan."},
     [KEY_PLAN_GROWTH] = {"plan.growth", NUMBER(MEASURE_SHARE, -0.99, 10, 0, ""), "Growth in runs, a year."},
     [KEY_PLAN_DISCOUNT_RATE] = {"plan.discount_rate", SHARE(0), "The yearly rate for present values."},
@@ -72,8 +75,14 @@ const field fields[KEY_COUNT] = {
     [KEY_VM_USD_PER_HOUR] = {"vm_usd_per_hour", NUMBER(MEASURE_USD, 0, 1e6, NAN, "USD/h"), "Replaces the catalog's machine price for instance, reserved or not."},
     [KEY_DBU_PER_HOUR] = {"dbu_per_hour", NUMBER(MEASURE_COUNT, 0, 1e6, NAN, "DBU/h"), "Replaces the catalog's DBU rate for instance."},
     [KEY_PHOTON_MULTIPLIER] = {"photon_multiplier", NUMBER(MEASURE_FACTOR, 0, 1000, NAN, "x"), "Replaces the catalog's Photon multiplier for instance."},
-    [KEY_USES] = {"uses", SET(uses_names, 0), "What the code uses. Serverless cannot run rdd work."},
+    [KEY_USES] = {"uses", SET(uses_names, 0), "What the work needs. Serverless cannot run rdd or cluster-control work, and a warehouse only sql-only work."},
     [KEY_SLA] = {"sla", DURATION(NAN), "The longest acceptable runtime."},
+    [KEY_AUTO_TERMINATION] = {"auto_termination", DURATION(0), "How long an all-purpose cluster waits after a run, unless the next comes first; 730h for one that never stops."},
+    [KEY_ALWAYS_ON] = {"always_on", CHOICE(no_or_yes, 0), "Whether it is billed all month, as a continuous stream is, and not only for its runs."},
+    [KEY_POOL_IDLE_NODES] = {"pool_idle_nodes", NUMBER(MEASURE_COUNT, 0, 1e6, 0, "nodes"), "Workers that a pool keeps idle all month, which bill machines only."},
+    [KEY_WAREHOUSE_SIZE] = {"warehouse_size", CHOICE(warehouse_size_names, NAN), "The size of its SQL warehouse."},
+    [KEY_WAREHOUSE_CLUSTERS] = {"warehouse_clusters", NUMBER(MEASURE_COUNT, 1, 1000, 1, "clusters"), "The warehouse's clusters, on average while it is up."},
+    [KEY_AUTO_STOP] = {"auto_stop", DURATION(NAN), "How long the warehouse waits after a run, unless the next comes first; by default as a new one does."},
     [KEY_WORKERS] = {"workers", NUMBER(MEASURE_COUNT, 0, 1e6, NAN, "nodes"), "Workers, or their average; 0 is a single node."},
     [KEY_NODES] = {"nodes", NUMBER(MEASURE_COUNT, 1, 1e6, NAN, "nodes"), "Workers plus the driver, in place of workers."},
     [KEY_NODE_HOURS] = {"node_hours", NUMBER(MEASURE_COUNT, 0, 1e9, NAN, "node-h"), "Nodes times hours of one run, where only that is known."},

@@ -70,6 +70,10 @@ static const char *last_part(const char *path)
 
 static bool parse_choice(const field *info, const char *text, size_t *index, tco_error *err)
 {
+    if (info->choices == no_or_yes && (name_equal(text, "true") || name_equal(text, "false"))) {
+        *index = name_equal(text, "true") ? 1 : 0;
+        return true;
+    }
     const char *what = info->choices == option_ids ? "option" : last_part(info->path);
     return choice_parse(text, info->choices, info->type == FIELD_SET ? "name" : what, index, err);
 }
@@ -137,6 +141,10 @@ bool field_parse_json(key_id key, const cJSON *json, figure *out, tco_error *err
     }
     if (info->type == FIELD_NUMBER) {
         return value_from_json(json, &info->rule, out, err);
+    }
+    if (info->choices == no_or_yes) {
+        *out = held_as(cJSON_IsTrue(json) ? 1 : 0);
+        return cJSON_IsBool(json) || fail(err, "expected true or false");
     }
     if (info->type != FIELD_SET || !cJSON_IsArray(json)) {
         return fail(err, "expected text, in double quotes");

@@ -20,6 +20,7 @@ typedef enum {
     KEY_DISCOUNT_DBU,
     KEY_DISCOUNT_VM,
     KEY_DISCOUNT_QUANTON,
+    KEY_DISCOUNT_PLATFORM,
     KEY_PLAN_MONTHS,
     KEY_PLAN_GROWTH,
     KEY_PLAN_DISCOUNT_RATE,
@@ -54,6 +55,12 @@ typedef enum {
     KEY_PHOTON_MULTIPLIER,
     KEY_USES,
     KEY_SLA,
+    KEY_AUTO_TERMINATION,
+    KEY_ALWAYS_ON,
+    KEY_POOL_IDLE_NODES,
+    KEY_WAREHOUSE_SIZE,
+    KEY_WAREHOUSE_CLUSTERS,
+    KEY_AUTO_STOP,
     KEY_WORKERS, /* from here on, keys can say the same thing in different ways */
     KEY_NODES,
     KEY_NODE_HOURS,
@@ -76,7 +83,14 @@ typedef enum {
     COMPUTE_DLT_ADVANCED
 } compute_type;
 typedef enum { VM_ON_DEMAND, VM_RESERVED_1Y, VM_RESERVED_3Y } vm_pricing;
-enum { USES_UDF = 1U << 0U, USES_RDD = 1U << 1U, USES_STATEFUL_STREAMING = 1U << 2U };
+enum {
+    USES_UDF = 1U << 0U,
+    USES_RDD = 1U << 1U,
+    USES_STATEFUL_STREAMING = 1U << 2U,
+    USES_SQL_ONLY = 1U << 3U,
+    USES_INTERACTIVE = 1U << 4U,
+    USES_CLUSTER_CONTROL = 1U << 5U
+};
 
 /* Every value is held as a double: a choice as its index, a set as bits, text as 0. */
 typedef enum { FIELD_NUMBER, FIELD_TEXT, FIELD_CHOICE, FIELD_SET } field_type;
@@ -93,6 +107,7 @@ typedef struct {
 
 extern const field fields[KEY_COUNT];
 extern const char *const overage_names[];
+extern const char *const no_or_yes[]; /* these also read as false and true */
 
 static inline key_id level_first(key_level level)
 {
@@ -125,6 +140,12 @@ static inline bool key_replaces_rate(key_id key)
     return key >= KEY_VM_USD_PER_HOUR && key <= KEY_PHOTON_MULTIPLIER;
 }
 
+/* Few scenarios give these, and the others' formulas are spared them. */
+static inline bool key_is_between_runs(key_id key)
+{
+    return key >= KEY_AUTO_TERMINATION && key <= KEY_POOL_IDLE_NODES;
+}
+
 /* Whether a workload's other keys can keep it from inheriting this one. */
 static inline bool key_has_rivals(key_id key)
 {
@@ -135,6 +156,7 @@ static inline bool key_has_rivals(key_id key)
 static inline bool key_needs_size(key_id key)
 {
     return key == KEY_STARTUP || key == KEY_IDLE || key == KEY_SPOT_DISCOUNT || key == KEY_DRIVER ||
+           key == KEY_AUTO_TERMINATION || key == KEY_ALWAYS_ON ||
            (key >= KEY_RUNTIME_OF && key <= KEY_RUNTIME_QUANTON);
 }
 

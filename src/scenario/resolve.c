@@ -1,5 +1,7 @@
 #include "scenario/resolve.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "catalog/overlay.h"
 
@@ -35,8 +37,9 @@ static bool check_without_size(const series *values, size_t row, key_id *blamed,
         if (key_needs_size(key) && amount && series_at(&values[key], row) > 0) {
             return fail(err,
                         "%s cannot be priced from node_hours alone; give that workload nodes "
-                        "as well, or a %s of 0",
-                        fields[key].path, fields[key].path);
+                        "as well, or %s %s of %s",
+                        fields[key].path, strchr("aeiou", *fields[key].path) != NULL ? "an" : "a",
+                        fields[key].path, key == KEY_ALWAYS_ON ? no_or_yes[0] : "0");
         }
         if (key_needs_size(key) && !amount && has(values, key, row)) {
             return fail(err,
@@ -133,8 +136,6 @@ bool scenario_resolve(const scenario *state, resolved *out, tco_error *err)
     if (!resolve_market(state, out, err)) {
         return false;
     }
-    const double listed = out->values[KEY_OPTIONS].value;
-    out->compared = isnan(listed) ? options_with(TRAIT_DEFAULT) : (option_set)listed;
     for (size_t row = 0; row < out->rows; row++) {
         key_id blamed = KEY_NONE;
         if (!workload_check(out->values, row, &blamed, err)) {
@@ -142,6 +143,8 @@ bool scenario_resolve(const scenario *state, resolved *out, tco_error *err)
         }
         out->current |= 1U << (uint32_t)resolved_at(out, KEY_CURRENT, row);
     }
+    const double listed = out->values[KEY_OPTIONS].value;
+    out->compared = isnan(listed) ? options_with(TRAIT_DEFAULT) | out->current : (option_set)listed;
     return true;
 }
 

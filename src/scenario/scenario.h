@@ -55,6 +55,12 @@ cell scenario_get(const scenario *state, key_id key, size_t row);
 bool scenario_edited(const scenario *state, key_id key, size_t row);
 option_id scenario_current(const scenario *state, size_t row);
 
+/* False only where no workload has the key, of its own or from the defaults. */
+static inline bool scenario_may_give(const scenario *state, key_id key)
+{
+    return state->workloads.columns[key].numbers != NULL || sheet_has(&state->defaults, key, 0);
+}
+
 static inline const char *scenario_name(const scenario *state, size_t row)
 {
     return state->workloads.columns[KEY_NAME].texts[row];

@@ -76,6 +76,8 @@ static void write_field(json_writer *json, const char *key, const field *info)
     json_string(json, "description", info->help);
     if (info->type == FIELD_NUMBER) {
         write_amount(json, &info->rule);
+    } else if (info->choices == no_or_yes) {
+        json_raw(json, "enum", "[false, true, \"no\", \"yes\"]");
     } else if (info->type == FIELD_CHOICE) {
         write_choices(json, info->choices);
     } else if (info->type == FIELD_SET) {

@@ -19,6 +19,9 @@ static cJSON *json_of_cell(key_id key, cell content)
         }
         return cJSON_CreateStringArray(names, count);
     }
+    if (info->choices == no_or_yes) {
+        return cJSON_CreateBool(content.number != 0);
+    }
     if (content.text == NULL) {
         return cJSON_CreateNumber(content.number);
     }

@@ -14,7 +14,7 @@
 #include "base/value.h"
 #include "catalog/builtin.h"
 
-enum { MAX_FILE_MIB = 64, MAX_PRICES = 1U << 20U, FIRST_TABLE_ARGUMENT = 4 };
+enum { MAX_FILE_MIB = 64, MAX_PRICES = 1U << 20U, FIRST_TABLE_ARGUMENT = 4, OTHER_COLUMNS = 10 };
 
 typedef struct {
     const char *item;
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     arena memory;
-    listing sources, doubts, regions, origins;
+    listing sources, doubts, regions, origins, warehouses;
     entry *entries;
     size_t entry_count;
     csv_row header, row;
@@ -129,10 +129,11 @@ static bool read_scope(const compiler *state, builtin_price *scope, tco_error *e
 
 static bool check_price_header(const compiler *state, tco_error *err)
 {
-    const char *names[PRICE_KIND_COUNT + 9] = {"cloud",  "region", "tier",       "item",
-                                               "source", "as_of",  "confidence", "doubt"};
+    const char *names[OTHER_COLUMNS + PRICE_KIND_COUNT + 1] = {
+        "cloud", "region",     "tier",  "item",   "source",
+        "as_of", "confidence", "doubt", "driver", "worker"};
     for (size_t kind = 0; kind < PRICE_KIND_COUNT; kind++) {
-        names[8 + kind] = price_kinds[kind].key;
+        names[OTHER_COLUMNS + kind] = price_kinds[kind].key;
     }
     size_t unused = 0;
     for (size_t i = 0; i < state->header.count; i++) {
@@ -141,6 +142,22 @@ static bool check_price_header(const compiler *state, tco_error *err)
         }
     }
     return true;
+}
+
+/* A warehouse's row may name its instance types. */
+static bool add_warehouse(compiler *state, const entry *size, tco_error *err)
+{
+    const char *driver = cell(state, "driver");
+    const char *worker = cell(state, "worker");
+    if (*driver == '\0' && *worker == '\0') {
+        return true;
+    }
+    if (*driver == '\0' || *worker == '\0' || size->price.cloud == CLOUD_ANY) {
+        return fail(err, "a warehouse's machines need a cloud, a driver and a worker");
+    }
+    const char *text = arena_printf(&state->memory, "{\"%s\", \"%s\", \"%s\", %d}", size->item,
+                                    driver, worker, size->price.cloud);
+    return text != NULL ? add_listed(&state->warehouses, &text, 1, err) : fail_memory(err);
 }
 
 static bool add_prices(compiler *state, tco_error *err)
@@ -171,7 +188,7 @@ static bool add_prices(compiler *state, tco_error *err)
         added.price.value = read.estimate;
         state->entries[state->entry_count++] = added;
     }
-    return true;
+    return add_warehouse(state, &added, err);
 }
 
 /* Into `list`, or as prices where that is NULL. */
@@ -261,6 +278,15 @@ static bool write_prices(const compiler *state, tco_error *err)
     return true;
 }
 
+static void write_initialisers(const char *opening, const listing *list, const char *closing)
+{
+    puts(opening);
+    for (size_t i = 0; i < list->count; i++) {
+        printf("%s,\n", list->cells[i][0]);
+    }
+    puts(closing);
+}
+
 static bool write_listings(const compiler *state, tco_error *err)
 {
     puts("#include \"catalog/builtin.h\"\nconst builtin_region builtin_regions[] = {");
@@ -279,11 +305,9 @@ static bool write_listings(const compiler *state, tco_error *err)
         printf("{\"%s\", \"%s\", \"%s\", \"%s\"},\n", source[0], source[1], source[2], source[3]);
     }
     printf("};\nconst size_t builtin_source_count = %zu;\n", state->sources.count);
-    puts("const provenance builtin_origins[] = {");
-    for (size_t i = 0; i < state->origins.count; i++) {
-        printf("%s,\n", state->origins.cells[i][0]);
-    }
-    puts("};");
+    write_initialisers("const provenance builtin_origins[] = {", &state->origins, "};");
+    write_initialisers("const warehouse_shape builtin_warehouses[] = {", &state->warehouses,
+                       "{\"\", \"\", \"\", 0}};");
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 void bill_photon(vocabulary *words, bill *on)
 {
-    run_for(words, on, words->today_runtime);
+    run_as_cluster(words, on);
     charge_machines(words, on);
-    charge_cluster_dbus(words, on, cluster_photon_dbu_per_hour(words));
+    charge_dbus_while_up(words, on, cluster_photon_dbu_per_hour(words), RATE_USD_PER_DBU);
 }

@@ -3,7 +3,7 @@
 
 void bill_quanton_infra(vocabulary *words, bill *on)
 {
-    run_for(words, on, words->today_runtime);
+    run_as_cluster(words, on);
     charge_machines(words, on);
     charge_quanton(words, on);
 }

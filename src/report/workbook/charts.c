@@ -33,14 +33,15 @@ static void add_items(book *in, lxw_chart *chart)
 {
     const lxw_row_t last = (lxw_row_t)in->entrant_count;
     const char *from = sheet_name(SHEET_RANKING);
-    for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
+    const size_t parts = has_platform_part(in->result) ? PART_COUNT : PART_PLATFORM;
+    for (size_t part = 0; part < parts; part++) {
         lxw_chart_series *bars = chart_add_series(chart, NULL, NULL);
-        const lxw_col_t col = (lxw_col_t)(RANKED_ITEM + kind);
+        const lxw_col_t col = (lxw_col_t)(RANKED_ITEM + part);
         if (bars != NULL) {
-            chart_series_set_name(bars, item_kinds[kind].label);
+            chart_series_set_name(bars, ranked_title((ranked_column)col));
             chart_series_set_categories(bars, from, 1, RANKED_SHOWN, last, RANKED_SHOWN);
             chart_series_set_values(bars, from, 1, col, last, col);
-            chart_series_set_fill(bars, &(lxw_chart_fill){.color = colours[kind]});
+            chart_series_set_fill(bars, &(lxw_chart_fill){.color = colours[part]});
         }
     }
     chart_axis_set_reverse(chart->y_axis);

@@ -120,7 +120,8 @@ static void check_workloads(pen *to)
         for (key_id earlier = KEY_NAME; range != NULL && earlier < key; earlier++) {
             check_rivals(to, earlier, key);
         }
-        if (range != NULL && key_needs_size(key) && key_range(in, KEY_NODE_HOURS) != NULL) {
+        if (range != NULL && key_needs_size(key) && fields[key].type != FIELD_CHOICE &&
+            key_range(in, KEY_NODE_HOURS) != NULL) {
             check_size(to, key, range);
         }
     }

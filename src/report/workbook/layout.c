@@ -57,6 +57,7 @@ static bool *mark_shown(book *in, const formula *graph)
                               placed->monthly_usd,
                               placed->monthly_low_usd,
                               placed->workload_usd,
+                              placed->platform_usd,
                               of->years->total_usd,
                               of->years->low_total_usd,
                               of->years->npv_usd,
@@ -84,8 +85,10 @@ static bool *mark_needed(book *in)
             needed[today->quantity[kind].id] = needed[today->usd[kind].id] = true;
         }
         needed[today->billable_gib.id] = needed[today->list_usd.id] = true;
-        needed[terms->words.today_runtime.id] = needed[terms->words.nodes.id] =
-            (terms->words.current & options_with(TRAIT_BY_DBUS)) == 0;
+        const option_set current = terms->words.current;
+        needed[terms->words.today_runtime.id] = (current & options_with(TRAIT_BY_DBUS)) == 0;
+        needed[terms->words.nodes.id] =
+            (current & options_with(TRAIT_BY_DBUS | TRAIT_WAREHOUSE)) == 0;
     }
     return needed;
 }
@@ -98,7 +101,8 @@ static bool is_offered(const resolved *inputs, key_id key)
         return option_in(inputs->compared & ~inputs->current, option) &&
                !option_is(option, TRAIT_QUANTON | TRAIT_BY_DBUS);
     }
-    return key == KEY_RUNTIME_QUANTON || key == KEY_SERVERLESS_DBUS || key == KEY_READ;
+    return key == KEY_RUNTIME_QUANTON || key == KEY_SERVERLESS_DBUS || key == KEY_READ ||
+           key == KEY_AUTO_STOP;
 }
 
 static input_use key_use(const resolved *inputs, key_id key)

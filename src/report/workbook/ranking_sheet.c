@@ -10,6 +10,11 @@ static const struct {
     [RANKED_SHOWN] = {"In the charts", SHAPE_TEXT},
     [RANKED_MONTHLY] = {"A month (USD)", SHAPE_USD},
     [RANKED_LOW] = {"At the fee's lower bound (USD)", SHAPE_USD},
+    [RANKED_ITEM + PART_VM] = {"machines", SHAPE_USD},
+    [RANKED_ITEM + PART_DISK] = {"disks", SHAPE_USD},
+    [RANKED_ITEM + PART_DBU] = {"DBUs", SHAPE_USD},
+    [RANKED_ITEM + PART_QUANTON] = {"fee", SHAPE_USD},
+    [RANKED_ITEM + PART_PLATFORM] = {"platform", SHAPE_USD},
     [RANKED_PLAN] = {"Plan total (USD)", SHAPE_WHOLE_USD},
     [RANKED_PLAN_LOW] = {"Plan at the lower bound (USD)", SHAPE_WHOLE_USD},
     [RANKED_NPV] = {"Present value (USD)", SHAPE_WHOLE_USD},
@@ -26,12 +31,12 @@ static const struct {
 
 const char *ranked_title(ranked_column col)
 {
-    return columns[col].title != NULL ? columns[col].title : item_kinds[col - RANKED_ITEM].label;
+    return columns[col].title;
 }
 
 cell_shape ranked_shape(ranked_column col)
 {
-    return columns[col].title != NULL ? columns[col].shape : SHAPE_USD;
+    return columns[col].shape;
 }
 
 static const char *range_of(book *in, ranked_column col)
@@ -96,8 +101,9 @@ static void draft_results(draft *work, size_t row)
                                  [RANKED_PAYBACK] = of->years->payback_month,
                                  [RANKED_COVERED] = of->covered,
                                  [RANKED_LATE] = of->late};
-    for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
-        shown[RANKED_ITEM + kind] = of->placed->usd[kind];
+    for (item_kind kind = 0; kind < ITEM_COUNT; kind++) {
+        shown[RANKED_ITEM + (size_t)part_of(kind)] =
+            item_is_platform(kind) ? of->placed->platform_usd : of->placed->usd[kind];
     }
     for (ranked_column col = RANKED_MONTHLY; col < RANKED_SAVING; col++) {
         const bool applies = row > 0 || col != RANKED_PAYBACK;

@@ -3,6 +3,7 @@
 #define REPORT_WORKBOOK_SHEETS_H
 
 #include "analysis/work.h"
+#include "report/item_columns.h"
 #include "report/workbook/facts.h"
 
 typedef enum {
@@ -11,8 +12,8 @@ typedef enum {
     RANKED_SHOWN, /* the label, with the basis unless that is given */
     RANKED_MONTHLY,
     RANKED_LOW,
-    RANKED_ITEM, /* + item_kind */
-    RANKED_PLAN = RANKED_ITEM + ITEM_COUNT,
+    RANKED_ITEM, /* + cost_part */
+    RANKED_PLAN = RANKED_ITEM + PART_COUNT,
     RANKED_PLAN_LOW,
     RANKED_NPV,
     RANKED_SHORTFALL,

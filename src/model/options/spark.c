@@ -1,0 +1,8 @@
+/* Open-source Spark on the user's own machines, with no fee to anyone. */
+#include "model/terms.h"
+
+void bill_spark(vocabulary *words, bill *on)
+{
+    run_as_cluster(words, on);
+    charge_machines(words, on);
+}

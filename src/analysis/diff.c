@@ -62,7 +62,8 @@ static bool move_hides_more(const difference *found, const workload_change *pair
         return false;
     }
     bool hides = false;
-    for (key_id key = KEY_COMPUTE; !hides && key < KEY_COUNT; key++) {
+    for (size_t i = 0; !hides && i < found->keys.count; i++) {
+        const key_id key = found->keys.keys[i];
         const cause usual = usual_cause(found, pair, key);
         hides = (usual == CAUSE_SIZE || usual == CAUSE_PRICE) && differs(found, pair, key);
     }
@@ -73,7 +74,8 @@ static bool move_hides_more(const difference *found, const workload_change *pair
 static bool copy_workload(const difference *found, const workload_change *pair, cause applied,
                           size_t row, scenario *between)
 {
-    for (key_id key = KEY_NAME; key < KEY_COUNT; key++) {
+    for (size_t i = 0; i < found->keys.count; i++) {
+        const key_id key = found->keys.keys[i];
         const bool is_new = cause_of(found, pair, key) <= applied;
         const cell content = is_new ? scenario_get(found->new, key, pair->new_row)
                                     : scenario_get(found->old, key, pair->old_row);
@@ -215,7 +217,7 @@ static void settle_steps(difference *found)
 bool difference_find(const scenario *old, const scenario *new, option_id option, difference *out,
                      tco_error *err)
 {
-    *out = (difference){.old = old, .new = new, .option = option};
+    *out = (difference){.old = old, .new = new, .keys = scenario_keys(old, new), .option = option};
     out->changes =
         arena_alloc(&out->memory, old->workloads.rows + new->workloads.rows, sizeof *out->changes);
     if (out->changes == NULL) {

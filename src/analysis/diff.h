@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const scenario *old, *new;
+    key_list keys;        /* of workloads, in either */
     option_id option;     /* OPTION_NONE for today's cost */
     bool assumed;         /* in either */
     bool move_hides_more; /* a workload that moved also changed its size or its own rates */

@@ -63,9 +63,10 @@ static bool find_rates(evaluation *out, const band_table *bands, const evaluatio
                        tco_error *err)
 {
     rate_set wanted = {{0}};
+    const bool has_drivers = scenario_may_give(out->inputs.source, KEY_DRIVER);
     for (rate_id rate = 0; rate < RATE_COUNT; rate++) {
-        if (out->terms.words.inputs[TAG_RATE + rate] != TERM_ZERO ||
-            rate <= RATE_PHOTON_MULTIPLIER) {
+        const bool read = out->terms.words.inputs[TAG_RATE + rate] != TERM_ZERO;
+        if ((read || rate <= RATE_PHOTON_MULTIPLIER) && (has_drivers || !rate_is_of_driver(rate))) {
             rate_add(&wanted, rate);
         }
     }

@@ -53,16 +53,32 @@ static const struct {
     MEMBER(platform_discount, KEY_DISCOUNT_PLATFORM),
 };
 
+static bool build(small_graph *out, option_id option, key_set absent, size_t band_count)
+{
+    if (!model_build_alone(&out->terms, option, absent, band_count)) {
+        return false;
+    }
+    for (size_t tag = 0; tag < TAG_OWN; tag++) {
+        if (out->terms.words.inputs[tag] != TERM_ZERO) {
+            out->tags[out->tag_count++] = (uint16_t)tag;
+        }
+    }
+    return true;
+}
+
 quoter *quoter_make(size_t band_count)
 {
     quoter *graphs = calloc(1, sizeof *graphs);
     for (option_id option = 0; graphs != NULL && option < OPTION_COUNT; option++) {
         graphs->band_count = band_count;
-        if (!model_build_alone(&graphs->plain[option], option, ALL_BETWEEN_RUNS, band_count) ||
-            !model_build_alone(&graphs->between_runs[option], option, 0, band_count)) {
+        if (!build(&graphs->plain[option], option, ALL_BETWEEN_RUNS, band_count) ||
+            !build(&graphs->between_runs[option], option, 0, band_count)) {
             quoter_free(graphs);
             return NULL;
         }
+    }
+    for (key_id key = 0; graphs != NULL && key < KEY_COUNT; key++) {
+        graphs->unset[key].value = fields[key].fallback;
     }
     return graphs;
 }
@@ -70,8 +86,8 @@ quoter *quoter_make(size_t band_count)
 void quoter_free(quoter *graphs)
 {
     for (option_id option = 0; graphs != NULL && option < OPTION_COUNT; option++) {
-        model_free(&graphs->plain[option]);
-        model_free(&graphs->between_runs[option]);
+        model_free(&graphs->plain[option].terms);
+        model_free(&graphs->between_runs[option].terms);
     }
     free(graphs);
 }
@@ -108,9 +124,6 @@ static bool read_workload(const tco_workload *workload, series *values, tco_erro
     if (workload->struct_size != sizeof *workload && workload->struct_size != first_size) {
         return fail(err, "struct_size is wrong; start from TCO_WORKLOAD_INIT");
     }
-    for (key_id key = 0; key < KEY_COUNT; key++) {
-        values[key] = (series){.value = fields[key].fallback};
-    }
     for (size_t i = 0; i < COUNT_OF(members) && members[i].offset < workload->struct_size; i++) {
         const key_id key = members[i].key;
         if (!read_member((const char *)workload + members[i].offset, key, &values[key], err)) {
@@ -126,16 +139,15 @@ static double read_row(void *values, term wanted)
     return ((const double *)values)[wanted.id];
 }
 
-static bool price_row(const model *terms, option_id option, const series *keys,
+static bool price_row(const small_graph *graph, option_id option, const series *keys,
                       const rate_finder *finder, tco_cost *out, tco_error *err)
 {
     double values[MAX_BILL_TERMS];
-    for (size_t tag = 0; tag < TAG_OWN; tag++) {
-        const term_id id = terms->words.inputs[tag];
-        if (id != TERM_ZERO) {
-            values[id] = tag < TAG_RATE ? keys[tag].value
-                                        : rate_find(finder, (rate_id)(tag - TAG_RATE)).value;
-        }
+    const model *terms = &graph->terms;
+    for (const uint16_t *tag = graph->tags; tag < graph->tags + graph->tag_count; tag++) {
+        values[terms->words.inputs[*tag]] =
+            *tag < TAG_RATE ? keys[*tag].value
+                            : rate_find(finder, (rate_id)(*tag - TAG_RATE)).value;
     }
     row_evaluate(&terms->words.graph, values);
     if (isnan(read_row(values, terms->today_priced))) {
@@ -158,6 +170,7 @@ bool quoter_quote(const quoter *graphs, const catalog *prices, const tco_workloa
 {
     series keys[KEY_COUNT];
     market where;
+    memcpy(keys, graphs->unset, sizeof keys);
     if (!read_workload(workload, keys, err)) {
         return false;
     }

@@ -4,9 +4,17 @@
 
 #include "model/model.h"
 
+typedef struct {
+    model terms;
+    uint16_t tags[TAG_OWN]; /* of its inputs */
+    size_t tag_count;
+} small_graph;
+
 /* Small graphs for each option, built once. They are only read afterwards. */
 typedef struct {
-    model plain[OPTION_COUNT], between_runs[OPTION_COUNT]; /* without those keys, and with them */
+    small_graph plain[OPTION_COUNT],
+        between_runs[OPTION_COUNT]; /* without those keys, and with them */
+    series unset[KEY_COUNT];        /* each key at its fallback */
     size_t band_count;
 } quoter;
 

@@ -42,12 +42,13 @@ static uint32_t profile_hash(const profile *workload)
 {
     uint32_t hash = (workload->instance == NULL ? 0 : name_hash(workload->instance)) +
                     (workload->driver == NULL ? 0 : 31 * name_hash(workload->driver));
-    const uint8_t *facts = (const uint8_t *)&workload->facts;
-    for (size_t i = 0; i < sizeof workload->facts; i++) {
-        hash = hash * 33 + facts[i];
+    uint32_t facts[(sizeof workload->facts + sizeof hash - 1) / sizeof hash] = {0};
+    memcpy(facts, &workload->facts, sizeof workload->facts);
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        hash = (hash + facts[i]) * 0x9E3779B1U;
+        hash ^= hash >> 15U;
     }
-    hash *= 0x9E3779B1U;
-    return hash ^ (hash >> 16U);
+    return hash;
 }
 
 static bool group_by_profile(builder *work)

@@ -93,6 +93,12 @@ static inline bool rate_is_flag(rate_id rate)
     return rate >= RATE_HAS_OWN_DRIVER && rate <= RATE_CLOUD;
 }
 
+static inline bool rate_is_of_driver(rate_id rate)
+{
+    return (rate >= RATE_DRIVER_VM && rate <= RATE_DRIVER_PHOTON) ||
+           (rate >= RATE_DRIVER_VCPU && rate <= RATE_DRIVER_EMR);
+}
+
 const char *rate_name(rate_id rate);
 const char *rate_unit(rate_id rate);
 

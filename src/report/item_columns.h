@@ -22,11 +22,11 @@ static inline void parts_add_up(const double *item_usd, double *part_usd)
     }
     for (item_kind kind = 0; kind < ITEM_COUNT; kind++) {
         double *usd = &part_usd[part_of(kind)];
-        *usd = isnan(*usd) ? item_usd[kind] : *usd + fmax(item_usd[kind], 0);
+        *usd = isnan(*usd) ? item_usd[kind] : *usd + (isnan(item_usd[kind]) ? 0 : item_usd[kind]);
     }
 }
 
-/* Whether today or any option may have that part; it is shown to people only then. */
+/* Whether today or any option may have that part; it is shown only then. */
 static inline bool has_platform_part(const comparison *result)
 {
     const model *terms = &result->priced.terms;

@@ -41,7 +41,7 @@ static const table_column all_columns[] = {
     {NULL, "break_even_speedup", ALIGN_RIGHT, IN_CSV},
     {NULL, "covered_share", ALIGN_RIGHT, IN_CSV},
     {"Note", "note", ALIGN_LEFT, IN_FILES},
-    {NULL, "platform_usd", ALIGN_RIGHT, IN_CSV}, /* last, so that the released columns stay put */
+    {NULL, "platform_usd", ALIGN_RIGHT, 0}, /* last, so that the other columns stay put */
 };
 /* clang-format on */
 
@@ -222,7 +222,10 @@ static void choose_columns(ranking *report, table_column *columns)
         columns[i] = all_columns[i];
     }
     columns[COLUMN_FIRST_ITEM + PART_DISK].shown = has_disks ? IN_FILES : IN_CSV;
-    columns[COLUMN_FIRST_ITEM + PART_PLATFORM].shown = has_platform_part(result) ? IN_MARKDOWN : 0;
+    if (has_platform_part(result)) {
+        columns[COLUMN_FIRST_ITEM + PART_PLATFORM].shown = IN_MARKDOWN;
+        columns[COUNT_OF(all_columns) - 1].shown = IN_CSV;
+    }
     /* A portfolio's average run says little, and its larger amounts need the room. */
     columns[COLUMN_PER_RUN].shown = result->rows > 1 || report->before != NULL ? IN_FILES : IN_ALL;
     columns[COLUMN_CHANGE].shown = report->before != NULL ? IN_PROSE : 0;

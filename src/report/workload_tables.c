@@ -96,7 +96,7 @@ static void write_workload(table *grid, const comparison *result, size_t row, op
 
 void report_workloads(page *to, comparison *result)
 {
-    const uint32_t platform_shown = has_platform_part(result) ? IN_MARKDOWN : 0;
+    const uint32_t platform_shown = has_platform_part(result) ? IN_FILES : 0;
     const table_column columns[] = {{"Workload", "workload", ALIGN_CUT, IN_ALL},
                                     {"Option", "option", ALIGN_LEFT, IN_ALL},
                                     {"Basis", "basis", ALIGN_LEFT, IN_ALL},
@@ -105,14 +105,14 @@ void report_workloads(page *to, comparison *result)
                                     {"Disks", "disk_usd", ALIGN_RIGHT, IN_FILES},
                                     {"DBUs", "dbu_usd", ALIGN_RIGHT, IN_FILES},
                                     {"Fee", "quanton_usd", ALIGN_RIGHT, IN_FILES},
-                                    {"Platform", NULL, ALIGN_RIGHT, platform_shown},
+                                    {"Platform", NULL, ALIGN_RIGHT, platform_shown & IN_MARKDOWN},
                                     {"A month", "monthly_usd", ALIGN_RIGHT, IN_ALL},
                                     {NULL, "current", ALIGN_LEFT, IN_CSV},
                                     {NULL, "best", ALIGN_LEFT, IN_CSV},
                                     {NULL, "late", ALIGN_LEFT, IN_CSV},
                                     {"", NULL, ALIGN_LEFT, IN_PROSE},
                                     {"Note", "reason", ALIGN_LEFT, IN_FILES},
-                                    {NULL, "platform_usd", ALIGN_RIGHT, IN_CSV}};
+                                    {NULL, "platform_usd", ALIGN_RIGHT, platform_shown & IN_CSV}};
     workload_costs costs[OPTION_COUNT];
     if (!workload_costs_read(result, costs)) {
         to->out.failed = true;

@@ -23,6 +23,7 @@ typedef struct {
     scenario *state;
     path_target target;
     sheet *table;
+    key_list given; /* before the edit */
     change *changes;
     size_t count, capacity;
     size_t left_unscaled;
@@ -161,9 +162,11 @@ static bool put(edit *work, size_t row, cell content, tco_error *err)
         (key == KEY_RUNTIME || key == KEY_NODE_HOURS) && !isnan(content.number);
     bool ok = add_change(work, work->table, key, row, content, err) &&
               (!gives_today || keep_twin_runtime(work, row, err));
-    for (key_id rival = KEY_WORKERS; key >= KEY_WORKERS && rival < KEY_COUNT; rival++) {
-        if (ok && !isnan(content.number) && key_family(rival) == key_family(key) &&
-            sheet_has(work->table, rival, row) && key_hides(rival, key, current_of(work, row))) {
+    for (size_t i = 0; key >= KEY_WORKERS && i < work->given.count; i++) {
+        const key_id rival = work->given.keys[i];
+        if (ok && rival >= KEY_WORKERS && !isnan(content.number) &&
+            key_family(rival) == key_family(key) && sheet_has(work->table, rival, row) &&
+            key_hides(rival, key, current_of(work, row))) {
             ok = add_change(work, work->table, rival, row, (cell){NAN, NULL}, err);
         }
     }
@@ -243,7 +246,8 @@ static bool scale_workload(edit *work, size_t row, double factor, tco_error *err
     const key_id scaled = work->target.key;
     const option_id current = scenario_current(work->state, row);
     bool found = false;
-    for (key_id key = scaled < KEY_WORKERS ? scaled : KEY_WORKERS; key < KEY_COUNT; key++) {
+    for (size_t i = 0; i < work->given.count; i++) {
+        const key_id key = work->given.keys[i];
         const sheet *from =
             scales_with(key, scaled, current) ? scenario_source(work->state, key, row) : NULL;
         found = found || from != NULL;
@@ -343,7 +347,7 @@ bool scenario_set(scenario *state, const char *path, const char *text, tco_error
 
 bool scenario_set_at(scenario *state, const path_target *target, const char *text, tco_error *err)
 {
-    edit work = {.state = state, .target = *target};
+    edit work = {.state = state, .target = *target, .given = scenario_keys(state, state)};
     char *copy = strdup(text);
     const bool ok = (copy != NULL || fail_memory(err)) &&
                     file_check_text(copy, strlen(copy), JSON_MAX_MIB, err) &&

@@ -80,6 +80,17 @@ const sheet *scenario_source(const scenario *state, key_id key, size_t row)
     return inherited ? &state->defaults : NULL;
 }
 
+key_list scenario_keys(const scenario *one, const scenario *other)
+{
+    key_list given = {0};
+    for (key_id key = KEY_NAME; key < KEY_COUNT; key++) {
+        if (scenario_may_give(one, key) || scenario_may_give(other, key)) {
+            given.keys[given.count++] = key;
+        }
+    }
+    return given;
+}
+
 cell scenario_get(const scenario *state, key_id key, size_t row)
 {
     const sheet *source = scenario_source(state, key, row);

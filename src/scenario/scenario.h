@@ -61,6 +61,15 @@ static inline bool scenario_may_give(const scenario *state, key_id key)
     return state->workloads.columns[key].numbers != NULL || sheet_has(&state->defaults, key, 0);
 }
 
+/* A scenario has few of the keys, so work that is done for each row walks only those. */
+typedef struct {
+    size_t count;
+    key_id keys[KEY_COUNT - KEY_NAME];
+} key_list;
+
+/* The workload keys that either may give, in order. The two may be the same. */
+key_list scenario_keys(const scenario *one, const scenario *other);
+
 static inline const char *scenario_name(const scenario *state, size_t row)
 {
     return state->workloads.columns[KEY_NAME].texts[row];

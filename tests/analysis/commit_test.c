@@ -223,7 +223,24 @@ TEST(one_seed_gives_one_result_on_any_number_of_threads)
     sizing_free(&found);
 }
 
-RUN_TESTS(T(the_best_amount_covers_the_discounts_quantile),
+/* Serverless bills a DBU an hour here, and stops at 168 h. The runtime is 168 h at the median. */
+TEST(draws_in_which_the_work_cannot_run_are_left_out)
+{
+    const scenario *source = load(
+        "{'prices': {'usd_per_dbu': {'jobs-serverless': 1}}, 'workloads': [{'current':"
+        " 'serverless', 'dbu_per_hour': 1, 'photon_multiplier': 1, 'nodes': 1, 'runs_per_month': 1,"
+        " 'runtime': {'min': '48h', 'mode': '168h', 'max': '288h'}}]}");
+    assert_true(try_sizing(source, asking_for(0.25)));
+    assert_within((double)found.possible_draws, DRAWS / 2.0, 1000);
+    /* The rising half of the triangle has its mean at two thirds, and a quarter below its middle.
+     */
+    assert_within(found.best->without_usd, 12 * (48 + 120 * 2 / 3.0), 5);
+    assert_within(offer_list_usd(found.best), 12 * (48 + 60), 9);
+    sizing_free(&found);
+}
+
+RUN_TESTS(T(draws_in_which_the_work_cannot_run_are_left_out),
+          T(the_best_amount_covers_the_discounts_quantile),
           T(discounted_overage_leaves_no_reason_to_risk_a_shortfall), T(no_offer_may_be_best),
           T(offers_rank_by_their_saving_a_year),
           T(an_offer_runs_out_in_the_month_of_its_last_dollar),

@@ -75,7 +75,14 @@ TEST(every_field_of_a_quote_counts)
                               NAN,
                               0.1,
                               0.2,
-                              0.3};
+                              0.3,
+                              NULL,
+                              NULL,
+                              NAN,
+                              NAN,
+                              NAN,
+                              NAN,
+                              NAN};
     tco_cost cost;
     open_prices();
     assert_int_equal(tco_quote(prices, &job, &cost, &err), TCO_OK);
@@ -85,6 +92,43 @@ TEST(every_field_of_a_quote_counts)
     assert_near(cost.items[2].usd, 25 * (19.2 + 4 * 3) * 0.25 * 0.9);
     assert_near(cost.items[3].usd, 0.81 * 1.4 * 0.7);
     assert_near(cost.per_run_usd, cost.monthly_usd / 10);
+}
+
+TEST(a_quote_prices_other_platforms_and_waits)
+{
+    tco_cost cost;
+    tco_workload job = tpcds_on("emr-serverless");
+    open_prices();
+    job.platform_discount = 0.5;
+    assert_int_equal(tco_quote(prices, &job, &cost, &err), TCO_OK);
+    assert_string_equal(cost.items[1].kind, "memory");
+    assert_near(cost.monthly_usd, 0.565 * 11 * (16 * 0.052624 + 64 * 0.0057785) / 2);
+    job = tpcds_on("spark");
+    job.compute = "all-purpose";
+    job.auto_termination_hours = 1;
+    job.pool_idle_nodes = 2;
+    assert_int_equal(tco_quote(prices, &job, &cost, &err), TCO_OK);
+    assert_near(cost.monthly_usd, (1.565 * 11 + 2 * 730) * 0.71808);
+    job = tpcds_on("sql-serverless");
+    job.warehouse_size = "medium";
+    job.warehouse_clusters = 2;
+    job.auto_stop_hours = 0.1;
+    assert_int_equal(tco_quote(prices, &job, &cost, &err), TCO_OK);
+    assert_near(cost.items[0].quantity, 0.665 * 2 * 24);
+    job.always_on = "yes";
+    assert_int_equal(tco_quote(prices, &job, &cost, &err), TCO_OK);
+    assert_near(cost.items[0].quantity, 730 * 2 * 24);
+}
+
+TEST(a_program_built_with_the_first_header_still_quotes)
+{
+    tco_cost cost;
+    tco_workload job = tpcds_on("photon");
+    job.always_on = "yes"; /* past the end of its struct */
+    job.struct_size = offsetof(tco_workload, quanton_discount) + sizeof(double);
+    open_prices();
+    assert_int_equal(tco_quote(prices, &job, &cost, &err), TCO_OK);
+    assert_cents(cost.monthly_usd, 16.82);
 }
 
 static void check_refused(const tco_workload *job, tco_status status, const char *message)
@@ -226,7 +270,9 @@ TEST(threads_and_a_comma_locale_change_nothing)
     tco_free(expected);
 }
 
-RUN_TESTS(T(a_quote_gives_the_published_figures), T(every_field_of_a_quote_counts),
+RUN_TESTS(T(a_quote_prices_other_platforms_and_waits),
+          T(a_program_built_with_the_first_header_still_quotes),
+          T(a_quote_gives_the_published_figures), T(every_field_of_a_quote_counts),
           T(a_bad_quote_names_the_field), T(a_quote_follows_overlays_with_more_or_fewer_bands),
           T(a_scenario_is_edited_and_evaluated_again), T(json_in_json_out_opens_no_file),
           T(threads_and_a_comma_locale_change_nothing))

@@ -86,7 +86,26 @@ TEST(published_photon_rates_are_the_multiplied_ones_but_for_rounding)
     }
 }
 
-RUN_TESTS(T(no_two_prices_hold_in_the_same_place),
+TEST(a_warehouses_machines_are_instance_types_of_its_cloud)
+{
+    size_t count = 0;
+    for (const warehouse_shape *shape = builtin_warehouses; *shape->size != '\0'; shape++) {
+        market where;
+        tco_error err;
+        assert_true(catalog_market(&(catalog){0}, shape->cloud, NULL, TIER_PREMIUM, &where, &err));
+        const price worker =
+            catalog_find(NULL, &where, PRICE_VCPU, catalog_item_named(shape->worker));
+        assert_near(worker.value, 8);
+        assert_true(catalog_find(NULL, &where, PRICE_VM, catalog_item_named(shape->driver)).value >
+                    0);
+        assert_ptr_equal(catalog_warehouse(shape->cloud, shape->size), shape);
+        count++;
+    }
+    assert_int_equal(count, 9 + 9 + 3);
+}
+
+RUN_TESTS(T(a_warehouses_machines_are_instance_types_of_its_cloud),
+          T(no_two_prices_hold_in_the_same_place),
           T(every_price_has_a_credited_source_and_a_date_or_the_day_it_was_added),
           T(has_905_instance_types_and_machine_prices_in_71_regions),
           T(published_photon_rates_are_the_multiplied_ones_but_for_rounding))

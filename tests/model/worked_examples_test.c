@@ -25,8 +25,36 @@ TEST(tpcds_with_the_measured_runtimes)
     load_file("scenarios/tpcds-measured.json");
     assert_cents(usd_of(OPTION_QUANTON_INFRA), 9.84);
     assert_cents(usd_of(OPTION_PHOTON), 21.08);
-    set("runtime.classic", "12200s"); /* open-source Spark pays for the machines alone */
-    assert_cents(item_usd(OPTION_CLASSIC, ITEM_VM), 26.77);
+    assert_cents(usd_of(OPTION_SPARK), 26.77);
+    assert_int_equal(outcome_of(OPTION_SPARK)->cost.basis, TCO_BASIS_GIVEN);
+}
+
+/* aws/aws-emr-best-practices, benchmarking_variables.md. EMR has a primary node on top of 25. */
+TEST(emr_and_emr_serverless)
+{
+    load("{'options': ['emr', 'emr-serverless', 'spark'], 'prices': {'instances': {'r5.4xlarge':"
+         " {'vm_usd_per_hour': 1.008, 'emr_usd_per_hour': 0.252}},"
+         " 'emr_serverless_usd_per_vcpu_hour': 0.052624, 'emr_serverless_usd_per_gb_hour':"
+         " 0.0057785}, 'workloads': [{'current': 'emr', 'instance': 'r5.4xlarge', 'nodes': 26,"
+         " 'runtime': '3h', 'runs_per_month': 1}]}");
+    assert_cents(item_usd(OPTION_EMR, ITEM_VM), 78.62);
+    assert_cents(item_usd(OPTION_EMR, ITEM_EMR), 19.66);
+    assert_cents(usd_of(OPTION_EMR), 98.28);
+    set("nodes", "25");
+    assert_near(item_quantity(OPTION_EMR_SERVERLESS, ITEM_VCPU), 1200);
+    assert_near(item_quantity(OPTION_EMR_SERVERLESS, ITEM_MEMORY), 9600);
+    assert_cents(usd_of(OPTION_EMR_SERVERLESS), 118.62);
+    assert_cents(usd_of(OPTION_SPARK), 75.60);
+}
+
+/* Google's Dataproc pricing page. */
+TEST(dataproc)
+{
+    load("{'cloud': 'gcp', 'prices': {'dataproc_usd_per_vcpu_hour': 0.01}, 'workloads':"
+         " [{'current': 'dataproc', 'instance': 'n1-standard-4', 'nodes': 6, 'runtime': '2h',"
+         " 'runs_per_month': 1}]}");
+    assert_near(item_quantity(OPTION_DATAPROC, ITEM_DATAPROC), 48);
+    assert_near(item_usd(OPTION_DATAPROC, ITEM_DATAPROC), 0.48);
 }
 
 TEST(tpcds_at_the_list_price_of_the_machine_that_it_names)
@@ -138,7 +166,7 @@ TEST(spot_is_never_off_the_driver)
     assert_near(item_quantity(OPTION_CLASSIC, ITEM_DBU), 5);
 }
 
-RUN_TESTS(T(tpcds), T(tpcds_with_the_measured_runtimes),
+RUN_TESTS(T(tpcds), T(tpcds_with_the_measured_runtimes), T(emr_and_emr_serverless), T(dataproc),
           T(tpcds_at_the_list_price_of_the_machine_that_it_names),
           T(photon_breaks_even_at_1_93_times_the_speed_and_not_2_9),
           T(a_dbu_discount_turns_the_answer_at_33_5_and_56_4_percent), T(azure_best_practices),

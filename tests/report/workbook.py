@@ -24,7 +24,8 @@ ALWAYS_RECALCULATE = """<?xml version="1.0"?>
 <prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item></oor:items>"""
 FUNCTIONS = set("ABS AND COUNT COUNTA COUNTIF FIXED IF IFERROR INDEX ISNUMBER MATCH MAX MIN N NA NOT "
                 "OR ROW ROWS SUM SUMPRODUCT TEXT".split())
-INSTANCE_PRICES = ("vm_usd_per_hour", "vm_usd_per_hour_1y", "vm_usd_per_hour_3y", "dbu_per_hour")
+INSTANCE_PRICES = ("vm_usd_per_hour", "vm_usd_per_hour_1y", "vm_usd_per_hour_3y", "dbu_per_hour",
+                   "emr_usd_per_hour", "vcpu", "memory_gib")
 
 
 def tco(*words):
@@ -50,7 +51,7 @@ def first_workload(book):
 
 
 def unit_of(key):
-    hours = key.startswith("runtime") or key in ("startup", "idle", "sla")
+    hours = key.startswith("runtime") or key in ("startup", "idle", "sla", "auto_termination", "auto_stop")
     return "h" if hours else "GiB" if key in ("read", "written", "disk") else ""
 
 
@@ -80,7 +81,7 @@ def change_workloads(book, rng):
             elif key in ("read", "written", "runs_per_month"):
                 # Wide enough to land in each of Quanton's bands.
                 cell.value = round(10 ** rng.uniform(-1.5, 3), 4)
-            elif cell.value is not None or key == "serverless_dbus" or (
+            elif cell.value is not None or key in ("serverless_dbus", "auto_stop") or (
                     key.startswith("runtime.") and not row[1].value.startswith(key.removeprefix("runtime."))):
                 cell.value = round((cell.value or 1) * rng.uniform(1, 3), 4)
             else:
@@ -94,11 +95,12 @@ def change_prices(book, rng):
         band = f"quanton_bands.{int(item[5:]) - 1}" if item.startswith("band-") else None
         path = (f"{band}.up_to" if kind == "quanton_band_up_to" else f"{band}.usd_per_gib" if band
                 else f"instances.{item}.{kind}" if kind in INSTANCE_PRICES
-                else f"{kind}.{item}" if kind in ("usd_per_dbu", "photon_multiplier")
-                else kind if kind == "quanton_write_multiplier" else None)
+                else f"{kind}.{item}" if kind in ("usd_per_dbu", "photon_multiplier") or kind.startswith("warehouse")
+                else kind if kind.startswith(("quanton_write", "emr_serverless", "dataproc", "fabric")) else None)
         if path and rng.random() < 0.5:
             cell.value = round((cell.value or 0.001) * rng.uniform(1.1, 2), 6)
-            yield f"prices.{path}={cell.value}{'GiB' if kind == 'quanton_band_up_to' else ''}"
+            unit = "GiB" if kind.endswith("up_to") else "h" if kind.endswith(("minimum", "auto_stop")) else ""
+            yield f"prices.{path}={cell.value}{unit}"
 
 
 def check_totals(book, scenario, changes):
@@ -183,6 +185,12 @@ def scenarios(rng, folder):
     for name, scenario in {
             "bands": {"prices": {"quanton_bands": [*bands, {"usd_per_gib": 0.0001}]},
                       "workloads": [job | {"nodes": 4, "runtime": {"classic": "1h", "quanton": "30m"}}]},
+            **{f"on-{option}": {"cloud": cloud, "region": region, "options": ["classic", "spark", option, "sql-pro"],
+                                "workloads": [job | {"instance": instance, "nodes": 3, "runtime": "1h", "current": option},
+                                              {"current": "sql-classic", "warehouse_size": "small",
+                                               "runs_per_month": 300, "runtime": "20 min"}]}
+               for option, cloud, region, instance in (("dataproc", "gcp", "us-central1", "n2-highmem-8"),
+                                                       ("fabric", "azure", "westus2", "Standard_E8ds_v4"))},
             "unsized": {"workloads": [job | {"node_hours": 9}]}}.items():
         (folder / f"{name}.json").write_text(json.dumps(scenario))
         yield folder / f"{name}.json"

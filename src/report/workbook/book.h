@@ -71,7 +71,7 @@ typedef struct {
 typedef struct {
     const char *label;
     option_id option; /* OPTION_NONE for today, where no one option is today */
-    term covered, assumed, late;
+    term covered, moved, assumed, late;
     const placement *placed;
     const plan_terms *years;
 } entrant;

@@ -11,6 +11,7 @@ static void enter(book *in, option_id option)
         *next = (entrant){"Today",
                           option,
                           terms->today_priced_count,
+                          {terms->total_runs.graph, TERM_ZERO},
                           terms->today_assumed_count,
                           terms->today_late_count,
                           &terms->today,
@@ -23,6 +24,7 @@ static void enter(book *in, option_id option)
     *next = (entrant){buffer_keep(&in->text, &in->memory),
                       option,
                       on->covered_count,
+                      on->moved_count,
                       on->assumed_count,
                       on->late_count,
                       &on->placed,
@@ -52,6 +54,7 @@ static bool *mark_shown(book *in, const formula *graph)
         const placement *placed = of->placed;
         const term shown[] = {in->result->priced.terms.today_priced_count,
                               of->covered,
+                              of->moved,
                               of->assumed,
                               of->late,
                               placed->monthly_usd,

@@ -188,6 +188,25 @@ static fact least_of(const draft *work, ranked_column col)
                   NULL};
 }
 
+/* Where today is a mix, an option to which nothing would move is only today by another name. */
+static fact count_rivals(const draft *work)
+{
+    book *in = work->in;
+    fact count = FACT_ZERO;
+    for (size_t row = 0; row < in->entrant_count; row++) {
+        const entrant *of = &in->entrants[row];
+        if (of->option != OPTION_NONE) {
+            const fact given =
+                fact_is(in, work->out->cells[row][RANKED_BASIS], basis_names[TCO_BASIS_GIVEN]);
+            const fact moved = fact_of(in, book_term(in, of->moved));
+            count = (fact){BOOK_TEXT(in, "%s+IF(%s,1+MIN(%s,1),0)", count.formula, given.formula,
+                                     moved.formula),
+                           count.number + given.number * (1 + fmin(moved.number, 1)), NULL};
+        }
+    }
+    return count;
+}
+
 static void write_look_ups(pen *to, const draft *work)
 {
     book *in = to->in;
@@ -199,6 +218,8 @@ static void write_look_ups(pen *to, const draft *work)
                                        least_of(work, RANKED_GIVEN_LOW));
     out->lowest_plan_bound_usd = put_answer(to, "Lowest given lower bound of the plan",
                                             SHAPE_WHOLE_USD, least_of(work, RANKED_GIVEN_PLAN_LOW));
+    out->rivals =
+        put_answer(to, "Given options; twice if work would move", SHAPE_WHOLE, count_rivals(work));
     out->plan_winner = put_answer(
         to, "Row with the lowest given plan", SHAPE_WHOLE,
         (fact){BOOK_TEXT(in, "IFERROR(MATCH(MIN(%s),%s,0),\"\")", plans, plans),

@@ -33,6 +33,7 @@ typedef struct {
     fact cells[OPTION_COUNT + 1][RANKED_COUNT]; /* by entrant */
     fact lines[OPTION_COUNT + 2];               /* the entrant on each, from 1; else empty */
     lxw_row_t curves_row; /* the first month of the cumulative costs that are charted */
+    fact rivals;          /* above 1 where there is a choice between given costs */
     fact plan_winner, lowest_bound_usd, lowest_plan_bound_usd;
 } ranking;
 

@@ -74,20 +74,11 @@ static fact plan_verdict(book *in, const ranking *ranked)
         caveats(in, ranked, best, RANKED_PLAN_LOW, ranked->lowest_plan_bound_usd));
 }
 
-/* Today wins nothing while no other option has a given cost. */
-static fact has_contest(book *in, const ranking *ranked)
-{
-    const fact first = ranked->lines[0];
-    const fact second = is_number(in, ranked->lines[1]);
-    return (fact){BOOK_TEXT(in, "OR(%s,N(%s)>1)", second.formula, first.formula),
-                  second.number != 0 || first.number > 1, NULL};
-}
-
 static void write_verdicts(pen *to, const ranking *ranked)
 {
     book *in = to->in;
-    const fact contest =
-        fact_if(in, is_number(in, ranked->lines[0]), has_contest(in, ranked), FACT_ZERO);
+    /* Today wins nothing while no other option has a given cost. */
+    const fact contest = fact_less(in, (fact){"1", 1, NULL}, ranked->rivals);
     const fact none =
         fact_if(in, CHECKS_PASS,
                 fact_words(in, "No other option has been measured, so none is named cheapest."),

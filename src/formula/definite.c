@@ -8,7 +8,9 @@ static term once(term built)
 {
     formula *graph = built.graph;
     const node *last = &graph->nodes[built.id];
-    if (built.id + 1U != graph->count || last->op <= OP_INPUT) {
+    /* A name may have a twin in another scope. Where x + 0 gives it back, it is already in use. */
+    const bool is_shown = last->op == OP_NAME && last->tag != NAME_OF_PART;
+    if (built.id + 1U != graph->count || last->op <= OP_INPUT || is_shown) {
         return built;
     }
     for (term_id id = last->args[0]; id < built.id; id++) {

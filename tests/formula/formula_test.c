@@ -1,5 +1,8 @@
 #include "support.h"
 
+#include <string.h>
+
+#include "formula/definite.h"
 #include "formula/explain.h"
 #include "formula/row.h"
 
@@ -157,6 +160,39 @@ TEST(explains_the_branch_taken_with_the_brackets_needed)
     formula_free(&graph);
 }
 
-RUN_TESTS(T(sums_over_workloads_feed_months_and_running_sums), T(an_unknown_is_never_zero),
+static input_use first_is_zero(const void *context, const node *input_node)
+{
+    (void)context;
+    return (input_use){input_node->tag == 0 ? INPUT_FIXED : INPUT_REQUIRED, AXIS_NONE, 0};
+}
+
+TEST(a_name_with_a_twin_survives_the_rewriting_for_a_spreadsheet)
+{
+    formula graph;
+    assert_true(formula_init(&graph, 32));
+    const term nothing = input(&graph, AXIS_NONE, "nothing", "", 0);
+    const term x = input(&graph, AXIS_NONE, "x", "", 1);
+    named("first", "", x);
+    const term twin = named("twin", "", x);
+    plus(nothing, twin); /* which comes to the twin itself */
+    const term total = plus(times(x, x), twin);
+    bool wanted[32];
+    const bool needed[32] = {false};
+    memset(wanted, true, sizeof wanted);
+    arena memory = {0};
+    definite made;
+    assert_true(definite_make(
+        &made, (definite_request){&graph, wanted, needed, first_is_zero, NULL}, &memory));
+    double values[32] = {0};
+    values[made.terms[x.id].value.id] = 5;
+    row_evaluate(&made.graph, values);
+    assert_near(values[made.terms[total.id].value.id], 25 + 5);
+    formula_free(&made.graph);
+    formula_free(&graph);
+    arena_free(&memory);
+}
+
+RUN_TESTS(T(a_name_with_a_twin_survives_the_rewriting_for_a_spreadsheet),
+          T(sums_over_workloads_feed_months_and_running_sums), T(an_unknown_is_never_zero),
           T(blocks_agree_with_one_row_at_a_time),
           T(explains_the_branch_taken_with_the_brackets_needed))

@@ -45,7 +45,8 @@ typedef struct {
 static void want(targets *wanted, const term *terms, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        wanted->terms[wanted->count++] = terms[i];
+        wanted->terms[wanted->count] = terms[i];
+        wanted->count += !is_zero_term(terms[i]);
     }
 }
 
@@ -59,7 +60,8 @@ static void want_placement(targets *wanted, const placement *placed)
 static void evaluate_options(evaluation *priced)
 {
     const model *terms = &priced->terms;
-    targets wanted = {.count = 0};
+    targets wanted;
+    wanted.count = 0;
     frame_keep_for(&priced->values, terms->trial_all);
     frame_keep_for(&priced->values, terms->trial_scale);
     want_placement(&wanted, &terms->today);
@@ -203,7 +205,8 @@ static bool find_mix(comparison *result)
     for (size_t row = 0; row < result->rows; row++) {
         result->mix_counts[(size_t)result->choice[row]]++;
     }
-    targets wanted = {.count = 0};
+    targets wanted;
+    wanted.count = 0;
     want_placement(&wanted, &terms->mix);
     frame_bind(values, terms->choice.id, (series){.column = result->choice});
     frame_evaluate(values, wanted.terms, wanted.count);

@@ -163,15 +163,16 @@ static term cannot_stay(model *terms)
     return constant(&terms->words.graph, 0);
 }
 
+static term none_of(term flags)
+{
+    return is_equal(sum(flags), constant(flags.graph, 0));
+}
+
 static term cost_exists(const option_terms *on, term stranded)
 {
-    const term zero = constant(stranded.graph, 0);
-    if (on == NULL) {
-        return is_equal(sum(stranded), zero);
-    }
-    const term strands_none = is_equal(sum(both(stranded, negated(on->covered))), zero);
-    return is_zero_term(on->each.allowed) ? strands_none
-                                          : both(strands_none, is_less(zero, on->covered_count));
+    const term strands_none = none_of(both(stranded, negated(on->covered)));
+    const term takes_any = is_less(constant(stranded.graph, 0), on->covered_count);
+    return is_zero_term(on->each.allowed) ? strands_none : both(strands_none, takes_any);
 }
 
 static void define_yardsticks(model *terms, option_set compared, bool with_plan)
@@ -180,13 +181,13 @@ static void define_yardsticks(model *terms, option_set compared, bool with_plan)
     const term stranded = cannot_stay(terms);
     for (option_id option = 0; option <= OPTION_COUNT; option++) {
         if (option == OPTION_NONE || option_in(compared, option)) {
-            const option_terms *on = option == OPTION_NONE ? NULL : &terms->options[option];
-            const plan_terms *years =
-                on == NULL ? &terms->years.today : &terms->years.options[option];
-            const term exists = terms->exists[option] = cost_exists(on, stranded);
+            const bool today = option == OPTION_NONE;
+            const placement *placed = today ? &terms->today : &terms->options[option].placed;
+            const plan_terms *years = today ? &terms->years.today : &terms->years.options[option];
+            const term exists = terms->exists[option] =
+                today ? none_of(stranded) : cost_exists(&terms->options[option], stranded);
             term *usd = terms->yardsticks[option];
-            usd[YARDSTICK_MONTHLY] =
-                choose(exists, on == NULL ? terms->today.total_usd : on->placed.total_usd, none);
+            usd[YARDSTICK_MONTHLY] = choose(exists, placed->total_usd, none);
             usd[YARDSTICK_PLAN] = with_plan ? choose(exists, years->total_usd, none) : none;
             usd[YARDSTICK_NPV] = with_plan ? choose(exists, years->npv_usd, none) : none;
         }

@@ -31,8 +31,11 @@ term items_platform_usd(const term *usd)
 
 charges charges_choose(term flag, const charges *then, const charges *otherwise_charges)
 {
-    charges chosen;
+    charges chosen = *then;
     for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
+        if (is_zero_term(then->quantity[kind]) && is_zero_term(otherwise_charges->quantity[kind])) {
+            continue; /* as most kinds are */
+        }
         chosen.quantity[kind] =
             choose(flag, then->quantity[kind], otherwise_charges->quantity[kind]);
         chosen.usd[kind] = choose(flag, then->usd[kind], otherwise_charges->usd[kind]);
@@ -104,6 +107,10 @@ placement place_all(vocabulary *words, const charges *each, term total_runs)
                         .billable_gib = zero};
     for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
         const item_info *item = &item_kinds[kind];
+        if (is_zero_term(each->quantity[kind])) {
+            placed.quantity[kind] = placed.usd[kind] = zero;
+            continue;
+        }
         placed.quantity[kind] =
             named(item->total_quantity_name, item->unit, sum(each->quantity[kind]));
         placed.usd[kind] = named(item->total_usd_name, "USD", sum(each->usd[kind]));

@@ -85,11 +85,13 @@ static void write_mix(json_writer *json, const comparison *result)
     json_end_object(json);
 }
 
-static void write_workload_cost(json_writer *json, const workload_cost *cost)
+static void write_workload_cost(json_writer *json, const workload_costs *all,
+                                const workload_cost *cost)
 {
     json_number(json, "runtime_hours", cost->runtime_hours);
     json_bool(json, "late", cost->late);
-    for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
+    for (size_t i = 0; i < all->kind_count; i++) {
+        const item_kind kind = all->kinds[i];
         if (cost->usd[kind] != 0) {
             json_number(json, item_kinds[kind].usd_name, cost->usd[kind]);
         }
@@ -111,7 +113,7 @@ static void write_workload_options(json_writer *json, const comparison *result,
             evaluation_describe_gap(&result->priced, result->options[i].id, row, reason);
             json_string(json, "reason", buffer_text(reason));
         } else {
-            write_workload_cost(json, &cost);
+            write_workload_cost(json, &costs[i], &cost);
         }
         json_end_object(json);
     }

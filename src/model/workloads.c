@@ -26,8 +26,12 @@ bool workload_costs_read(comparison *result, workload_costs *out)
     frame_evaluate(values, wanted, result->option_count * TERMS_EACH);
     for (size_t i = 0; i < result->option_count; i++) {
         const term *next = &wanted[i * TERMS_EACH];
-        for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
-            out[i].usd[kind] = frame_series(values, *next++);
+        out[i].kind_count = 0;
+        for (item_kind kind = 0; kind < ITEM_COUNT; kind++) {
+            const series usd = out[i].usd[kind] = frame_series(values, *next++);
+            if (usd.column != NULL || usd.value != 0) {
+                out[i].kinds[out[i].kind_count++] = kind;
+            }
         }
         out[i].monthly_usd = frame_series(values, *next++);
         out[i].covered = frame_series(values, *next++);
@@ -42,10 +46,13 @@ workload_cost workload_cost_at(const workload_costs *costs, size_t row)
 {
     const bool covered = series_at(&costs->covered, row) != 0;
     workload_cost cost = {TCO_BASIS_UNAVAILABLE, NAN, {0}, NAN, false};
-    for (size_t kind = 0; kind < ITEM_COUNT; kind++) {
-        cost.usd[kind] = covered ? series_at(&costs->usd[kind], row) : NAN;
+    for (size_t kind = 0; !covered && kind < ITEM_COUNT; kind++) {
+        cost.usd[kind] = NAN;
     }
     if (covered) {
+        for (size_t i = 0; i < costs->kind_count; i++) {
+            cost.usd[costs->kinds[i]] = series_at(&costs->usd[costs->kinds[i]], row);
+        }
         cost.basis = basis_of(1, series_at(&costs->assumed, row));
         cost.monthly_usd = series_at(&costs->monthly_usd, row);
         cost.runtime_hours = series_at(&costs->runtime_hours, row);

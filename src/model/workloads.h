@@ -14,6 +14,8 @@ typedef struct {
 /* Lent by the comparison's frame. */
 typedef struct {
     series monthly_usd, usd[ITEM_COUNT], covered, assumed, late, runtime_hours;
+    item_kind kinds[ITEM_COUNT]; /* those that may cost anything, which are few */
+    size_t kind_count;
 } workload_costs;
 
 /* For each of the result's options, in its order. False when memory runs out. */

@@ -17,13 +17,16 @@ static inline cost_part part_of(item_kind kind)
 /* A part is NaN where all of its items are. */
 static inline void parts_add_up(const double *item_usd, double *part_usd)
 {
-    for (cost_part part = 0; part < PART_COUNT; part++) {
-        part_usd[part] = NAN;
+    double platform_usd = NAN;
+    for (item_kind kind = ITEM_EMR; item_is_platform(kind); kind++) {
+        const double usd = item_usd[kind];
+        platform_usd = isnan(platform_usd) ? usd : platform_usd + (isnan(usd) ? 0 : usd);
     }
-    for (item_kind kind = 0; kind < ITEM_COUNT; kind++) {
-        double *usd = &part_usd[part_of(kind)];
-        *usd = isnan(*usd) ? item_usd[kind] : *usd + (isnan(item_usd[kind]) ? 0 : item_usd[kind]);
-    }
+    part_usd[PART_VM] = item_usd[ITEM_VM];
+    part_usd[PART_DISK] = item_usd[ITEM_DISK];
+    part_usd[PART_DBU] = item_usd[ITEM_DBU];
+    part_usd[PART_QUANTON] = item_usd[ITEM_QUANTON];
+    part_usd[PART_PLATFORM] = platform_usd;
 }
 
 /* Whether today or any option may have that part; it is shown only then. */

@@ -49,9 +49,9 @@ static bool bind_months(evaluation *out, size_t months)
     return numbers != NULL;
 }
 
-static key_set absent_keys(const scenario *source)
+static between_runs_set absent_keys(const scenario *source)
 {
-    key_set absent = 0;
+    between_runs_set absent = 0;
     for (key_id key = KEY_AUTO_TERMINATION; key_is_between_runs(key); key++) {
         absent |= scenario_may_give(source, key) ? 0 : key_bit(key);
     }

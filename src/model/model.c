@@ -212,7 +212,7 @@ static bool begin(model *out, model_shape shape, size_t max_terms)
     return true;
 }
 
-bool model_build_alone(model *out, option_id option, key_set absent, size_t band_count)
+bool model_build_alone(model *out, option_id option, between_runs_set absent, size_t band_count)
 {
     const option_set alone = 1U << (uint32_t)option;
     return begin(out, (model_shape){alone, alone, absent, band_count, false}, MAX_BILL_TERMS);

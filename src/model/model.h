@@ -57,7 +57,7 @@ typedef struct model {
 /* All that the graph's terms depend on. It has the options in `compared` and in `current`. */
 typedef struct {
     option_set compared, current;
-    key_set absent;
+    between_runs_set absent;
     size_t band_count;
     bool with_plan;
 } model_shape;
@@ -65,7 +65,7 @@ typedef struct {
 /* Neither may move afterwards. */
 bool model_build(model *out, model_shape shape);
 /* Only `today` and the option's bill, for workloads that are all on it. */
-bool model_build_alone(model *out, option_id option, key_set absent, size_t band_count);
+bool model_build_alone(model *out, option_id option, between_runs_set absent, size_t band_count);
 void model_free(model *terms);
 
 /* Why the workload of `row_values` leaves `unknown` so, and what would supply it. */

@@ -53,7 +53,7 @@ static const struct {
     MEMBER(platform_discount, KEY_DISCOUNT_PLATFORM),
 };
 
-static bool build(small_graph *out, option_id option, key_set absent, size_t band_count)
+static bool build(small_graph *out, option_id option, between_runs_set absent, size_t band_count)
 {
     if (!model_build_alone(&out->terms, option, absent, band_count)) {
         return false;

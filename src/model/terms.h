@@ -30,12 +30,12 @@ static inline bool item_is_platform(item_kind kind)
     return kind >= ITEM_EMR && kind <= ITEM_CAPACITY;
 }
 
-typedef uint8_t key_set; /* a bit for each key of what runs between runs */
+typedef uint8_t between_runs_set; /* a bit for each key of what runs between runs */
 enum { ALL_BETWEEN_RUNS = (2U << (KEY_POOL_IDLE_NODES - KEY_AUTO_TERMINATION)) - 1 };
 
-static inline key_set key_bit(key_id key)
+static inline between_runs_set key_bit(key_id key)
 {
-    return (key_set)(key_is_between_runs(key) ? 1U << (key - KEY_AUTO_TERMINATION) : 0U);
+    return (between_runs_set)(key_is_between_runs(key) ? 1U << (key - KEY_AUTO_TERMINATION) : 0U);
 }
 
 typedef struct {
@@ -70,7 +70,7 @@ typedef struct {
     size_t band_count;
     term_id inputs[TAG_OWN]; /* by tag; TERM_ZERO until an option asks for it */
     option_set current;      /* the options that some workload is on today */
-    key_set absent;          /* no workload has these, so they are the constant 0 */
+    between_runs_set absent; /* no workload has these, so they are the constant 0 */
     term nodes, workers;
     term sized;         /* a flag: runtimes are hours, and not node-hours */
     term today_runtime; /* in hours */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/order.h"
 #include "base/scan.h"
 #include "base/text.h"
 
@@ -83,8 +84,8 @@ bool csv_fail(csv_status fault, tco_error *err)
                                            : "text follows a closing quote; write a quote as \"\"");
 }
 
-static size_t count_known(const char *line, const char *end, char separator,
-                          bool (*is_known)(const char *name))
+size_t csv_count_cells(const char *line, const char *end, char separator,
+                       bool (*is_known)(const char *name))
 {
     span cells[CSV_MAX_COLUMNS];
     size_t count = 0;
@@ -92,9 +93,9 @@ static size_t count_known(const char *line, const char *end, char separator,
     const bool whole =
         csv_scan_row(&line, end, (csv_dialect){separator, false}, cells, &count) == CSV_WHOLE;
     for (size_t i = 0; i + !whole < count; i++) {
-        char name[MAX_NAME_BYTES];
-        known += cells[i].length < sizeof name &&
-                 is_known(text_trim(name, span_unescape(cells[i], name)));
+        char name[MAX_NAME_BYTES + 1];
+        cells[i].length = (uint32_t)smaller(cells[i].length, MAX_NAME_BYTES);
+        known += is_known(text_trim(name, span_unescape(cells[i], name)));
     }
     return known;
 }
@@ -107,7 +108,7 @@ static bool find_line(const char *line, const char *end, bool (*is_known)(const 
         const bool comment = stop - line >= 2 && memcmp(line, "# ", 2) == 0;
         size_t most = least - 1;
         for (const char *separator = ",;\t|"; !comment && *separator != '\0'; separator++) {
-            const size_t known = count_known(line, stop, *separator, is_known);
+            const size_t known = csv_count_cells(line, stop, *separator, is_known);
             if (known > most) {
                 most = known;
                 *found = (csv_header_place){line, *separator, above};
@@ -127,74 +128,39 @@ bool csv_find_header(const char *text, const char *end, bool (*is_known)(const c
     return find_line(text, end, is_known, 2, found) || find_line(text, end, is_known, 1, found);
 }
 
-static bool ends_cell(char c, char separator)
+static size_t count_line_breaks(span quoted)
 {
-    return c == separator || ((unsigned char)c <= '\r' && (c == '\n' || c == '\r' || c == '\0'));
-}
-
-static char *skip_spaces(char *c)
-{
-    while (*c == ' ') {
-        c++;
+    const char *end = quoted.text + quoted.length;
+    size_t breaks = 0;
+    for (const char *at = quoted.text; (at = scan_until(at, end, '\n', '\r', '\n')) < end; at++) {
+        breaks += *at == '\n' || at[1] != '\n';
     }
-    return c;
-}
-
-/* Unquotes into `out`, and gives what follows the closing quote, or NULL if there is none. */
-static char *unquote(csv_reader *reader, char *in, char *out)
-{
-    for (in++; in[0] != '"' || in[1] == '"'; in++) {
-        if (*in == '\0') {
-            return NULL;
-        }
-        in += *in == '"';
-        reader->lines_read += *in == '\n' || (*in == '\r' && in[1] != '\n');
-        *out++ = *in;
-    }
-    *out = '\0';
-    return in + 1;
-}
-
-static bool fail_at_cell(const csv_row *row, const char *problem, tco_error *err)
-{
-    return fail(err, "line %zu, column %zu: %s", row->line, row->count, problem);
+    return breaks;
 }
 
 bool csv_read_row(csv_reader *reader, csv_row *row, tco_error *err)
 {
-    const char separator = reader->separator;
-    char *at = reader->next;
-    char end = separator;
+    span cells[CSV_MAX_COLUMNS];
+    char *start = reader->next;
+    const char *next = start;
+    const csv_status status = csv_scan_row(
+        &next, reader->end, (csv_dialect){reader->separator, false}, cells, &row->count);
     row->line = ++reader->lines_read;
-    for (row->count = 0; end == separator;) {
-        if (row->count == CSV_MAX_COLUMNS) {
-            return fail(err, "line %zu: more than the limit of %d columns; remove some", row->line,
-                        CSV_MAX_COLUMNS);
-        }
-        char *cell = at;
-        row->cells[row->count++] = cell;
-        at = skip_spaces(at);
-        const bool quoted = *at == '"';
-        if (quoted) {
-            at = unquote(reader, at, cell);
-            if (at == NULL) {
-                return fail_at_cell(row, "a quote is never closed; is the file cut short?", err);
-            }
-            at = skip_spaces(at);
-            if (!ends_cell(*at, separator)) {
-                return fail_at_cell(row, "text follows a closing quote; write a quote as \"\"",
-                                    err);
-            }
-        }
-        while (!ends_cell(*at, separator)) {
-            at++;
-        }
-        row->lengths[row->count - 1] = (uint32_t)(quoted ? strlen(cell) : (size_t)(at - cell));
-        end = *at;
-        *at = '\0';
-        at += end != '\0';
+    if (status != CSV_WHOLE) {
+        (void)csv_fail(status, err);
+        return status == CSV_TOO_WIDE ? fail_at(err, "line %zu", row->line)
+                                      : fail_at(err, "line %zu, column %zu", row->line, row->count);
     }
-    reader->next = at + (end == '\r' && *at == '\n');
+    for (size_t i = 0; i < row->count; i++) {
+        char *text = row->cells[i] = start + (cells[i].text - start);
+        row->lengths[i] = cells[i].length;
+        if (cells[i].kind != SPAN_BARE) {
+            reader->lines_read += count_line_breaks(cells[i]);
+            row->lengths[i] = (uint32_t)span_unescape(cells[i], text);
+        }
+        text[row->lengths[i]] = '\0';
+    }
+    reader->next = start + (next - start);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* The CSV row reader: RFC 4180 with any separator and line ending. It works in place. */
+/* The CSV row reader: RFC 4180 with any separator and line ending, and Spark's backslashes. */
 #ifndef BASE_CSV_H
 #define BASE_CSV_H
 
@@ -31,12 +31,17 @@ typedef struct {
     size_t lines_above;
 } csv_header_place;
 
+/* Those of one line whose start, trimmed, passes the test. */
+size_t csv_count_cells(const char *line, const char *end, char separator,
+                       bool (*is_known)(const char *name));
 /* Below any title, the first line with two cells that `is_known`, or else with one. */
 bool csv_find_header(const char *text, const char *end, bool (*is_known)(const char *name),
                      csv_header_place *found);
 
+/* For a text that is all in memory. It unquotes in place. */
 typedef struct {
-    char *next; /* NUL-terminated */
+    char *next;
+    const char *end; /* at a NUL */
     char separator;
     size_t lines_read;
 } csv_reader;
@@ -48,9 +53,14 @@ typedef struct {
     uint32_t lengths[CSV_MAX_COLUMNS];
 } csv_row;
 
+static inline csv_reader csv_reader_on(char *text, char separator)
+{
+    return (csv_reader){text, text + strlen(text), separator, 0};
+}
+
 static inline bool csv_done(const csv_reader *reader)
 {
-    return *reader->next == '\0';
+    return reader->next == reader->end;
 }
 
 bool csv_read_row(csv_reader *reader, csv_row *row, tco_error *err);

@@ -22,7 +22,7 @@ static void write_random_cell(generator *rng, char separator, buffer *csv)
     static const char *const special[] = {",", ";", "\"\"", "\n", "\r\n", " ", "b"};
     const bool quoted = random_below(rng, 3) == 0;
     buffer_puts(csv, quoted ? "\"" : "");
-    for (uint32_t n = random_below(rng, 5); n > 0; n--) {
+    for (uint32_t n = random_below(rng, random_below(rng, 8) == 0 ? 150 : 5); n > 0; n--) {
         buffer_puts(csv, quoted ? special[random_below(rng, COUNT_OF(special))]
                                 : plain[random_below(rng, COUNT_OF(plain))]);
     }
@@ -68,11 +68,44 @@ TEST(agrees_with_libcsv)
                          csv.length);
         csv_fini(&parser, note_cell, note_row, &theirs);
         csv_free(&parser);
-        read_with_ours((csv_reader){csv.data, separator, 0}, &ours);
+        read_with_ours(csv_reader_on(csv.data, separator), &ours);
         assert_string_equal(buffer_text(&ours), buffer_text(&theirs));
         buffer_free(&csv);
         buffer_free(&ours);
         buffer_free(&theirs);
+    }
+}
+
+/* The cells are written here as Spark writes them, and must read back as they were. */
+TEST(reads_backslash_quoting)
+{
+    generator rng = {9};
+    for (int i = 0; i < 3000; i++) {
+        char cells[3][200];
+        buffer csv = {0};
+        for (size_t cell_number = 0; cell_number < COUNT_OF(cells); cell_number++) {
+            const uint32_t length = random_below(&rng, sizeof cells[0]);
+            buffer_puts(&csv, cell_number > 0 ? ",\"" : "\"");
+            for (uint32_t at = 0; at < length; at++) {
+                const char c = cells[cell_number][at] = "\\\\\"a,\n"[random_below(&rng, 6)];
+                buffer_puts(&csv, c == '\\' || c == '"' ? "\\" : "");
+                buffer_putc(&csv, c);
+            }
+            cells[cell_number][length] = '\0';
+            buffer_putc(&csv, '"');
+        }
+        static span found[CSV_MAX_COLUMNS];
+        size_t count = 0;
+        const char *at = csv.data;
+        assert_int_equal(
+            csv_scan_row(&at, at + csv.length, (csv_dialect){',', true}, found, &count), CSV_WHOLE);
+        assert_int_equal(count, COUNT_OF(cells));
+        for (size_t cell_number = 0; cell_number < count; cell_number++) {
+            char text[sizeof cells[0]];
+            text[span_unescape(found[cell_number], text)] = '\0';
+            assert_string_equal(text, cells[cell_number]);
+        }
+        buffer_free(&csv);
     }
 }
 
@@ -81,14 +114,14 @@ TEST(says_where_a_quote_goes_wrong)
     static csv_row row;
     char text[] = "\"a\nb\",c\nd,\"e";
     char stray[] = "a,\"b\"c";
-    csv_reader reader = {text, ',', 0};
+    csv_reader reader = csv_reader_on(text, ',');
     tco_error err;
     assert_true(csv_read_row(&reader, &row, &err));
     assert_false(csv_read_row(&reader, &row, &err));
     assert_contains(err.message, "line 3, column 2: a quote is never closed");
-    reader = (csv_reader){stray, ',', 0};
+    reader = csv_reader_on(stray, ',');
     assert_false(csv_read_row(&reader, &row, &err));
     assert_contains(err.message, "line 1, column 2: text follows a closing quote");
 }
 
-RUN_TESTS(T(agrees_with_libcsv), T(says_where_a_quote_goes_wrong))
+RUN_TESTS(T(agrees_with_libcsv), T(reads_backslash_quoting), T(says_where_a_quote_goes_wrong))

@@ -198,11 +198,12 @@ static bool read_table(compiler *state, const char *path, listing *list, tco_err
     if (!file_read(path, MAX_FILE_MIB, &text, err)) {
         return false;
     }
-    csv_reader reader = {arena_string(&state->memory, text), ',', 0};
+    char *copy = arena_string(&state->memory, text);
     free(text);
-    if (reader.next == NULL) {
+    if (copy == NULL) {
         return fail_memory(err);
     }
+    csv_reader reader = csv_reader_on(copy, ',');
     bool ok = csv_read_row(&reader, &state->header, err) &&
               (list != NULL || check_price_header(state, err));
     const csv_row *row = &state->row;

@@ -328,6 +328,10 @@ static bool write_coverage(conversion *job, tco_error *err)
     }
     draft_note(out,
                "Machines are at on-demand prices, as the bill shows no spot, start-up or disks.");
+    if (!billed->has_price_file) {
+        draft_note(out,
+                   "Prices are the catalog's; add an export of list_prices for the account's own.");
+    }
     remark_left_out(job);
     for (size_t i = 0; ok && i < totals.unpriced.count; i++) {
         const named_quantity *each = &totals.unpriced.items[i];

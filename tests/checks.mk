@@ -50,6 +50,7 @@ check-commands: $(BUILD)/tco $(BUILD)/compile-prices
 	@$(TRANSCRIBE) $(TRANSCRIPTS)
 	@$(PYTHON) -B tests/model/reference.py $(BUILD)/tco
 	@$(PYTHON) -B tests/cli/terminal.py $(BUILD)/tco
+	@$(PYTHON) -B tests/evidence/bills.py $(BUILD)/tco
 	@$(PYTHON) -B tests/report/workbook.py $(BUILD)/tco
 
 check-hosts: all
@@ -63,7 +64,7 @@ $(RIVALS):
 
 test-spark: $(BUILD)/tco $(RIVALS)
 	@for test in tests/spark/*.py; do \
-	    micromamba run -p $(abspath $(RIVALS)) python -B $$test $(BUILD)/tco || exit; done
+	    SPARK_LOCAL_IP=127.0.0.1 micromamba run -p $(abspath $(RIVALS)) python -B $$test $(BUILD)/tco || exit; done
 
 bless: all
 	@$(TRANSCRIBE) --rewrite $(TRANSCRIPTS) $(HOST_TRANSCRIPTS)

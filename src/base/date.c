@@ -19,7 +19,7 @@ int32_t day_of_date(int32_t year, int32_t month, int32_t day_of_month)
     return (year - FIRST_YEAR) * 365 + leap_days + days_before[month - 1] + day_of_month - 1;
 }
 
-static bool is_real(calendar_date date)
+static inline bool is_real(calendar_date date)
 {
     static const int32_t lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     return date.year >= FIRST_YEAR && date.year <= LAST_YEAR && date.month >= 1 &&
@@ -144,8 +144,50 @@ static time_status read_epoch_ms(const char *at, int64_t *ms)
                : TIME_BAD;
 }
 
+static inline int32_t two_digits(const char *at)
+{
+    return (at[0] - '0') * 10 + (at[1] - '0');
+}
+
+/* Nearly every time in an export is a date, or has this one shape. */
+static bool read_usual(span text, int64_t *ms)
+{
+    static const char shape[] = "0000-00-00T00:00:00.000Z";
+    enum { DATE_BYTES = 10, WORD_BYTES = sizeof(uint64_t) };
+    char copy[] = "0000-00-00T00:00:00.000Z";
+    if (text.length != DATE_BYTES && text.length != sizeof shape - 1) {
+        return false;
+    }
+    text.length == DATE_BYTES ? memcpy(copy, text.text, DATE_BYTES)
+                              : memcpy(copy, text.text, sizeof shape - 1);
+    uint64_t wrong = 0;
+    for (size_t at = 0; at < sizeof shape - 1; at += WORD_BYTES) {
+        /* A digit differs from '0' by at most 9, and a mark by nothing. */
+        static const char room[] = "vvvv\x7Fvv\x7Fvv\x7Fvv\x7Fvv\x7Fvv\x7Fvvv\x7F";
+        uint64_t words[3];
+        memcpy(&words[0], copy + at, WORD_BYTES);
+        memcpy(&words[1], shape + at, WORD_BYTES);
+        memcpy(&words[2], room + at, WORD_BYTES);
+        wrong |= (words[0] ^ words[1]) | ((words[0] ^ words[1]) + words[2]);
+    }
+    const calendar_date date = {two_digits(copy) * 100 + two_digits(copy + 2), two_digits(copy + 5),
+                                two_digits(copy + 8)};
+    const int32_t clock[] = {two_digits(copy + 11), two_digits(copy + 14), two_digits(copy + 17)};
+    if ((wrong & 0x8080808080808080U) != 0 || !is_real(date) || clock[0] >= 24 || clock[1] >= 60 ||
+        clock[2] >= 60) {
+        return false;
+    }
+    *ms = (int64_t)day_of_date(date.year, date.month, date.day) * MS_PER_DAY +
+          (((clock[0] * 60 + clock[1]) * 60 + clock[2]) * MS_PER_SECOND +
+           two_digits(copy + 20) * 10 + (copy[22] - '0'));
+    return true;
+}
+
 time_status time_read(span text, date_order *order, int64_t *ms)
 {
+    if (read_usual(text, ms)) {
+        return TIME_OK;
+    }
     char copy[LONGEST_BYTES];
     if (text.length >= sizeof copy) {
         return TIME_BAD;

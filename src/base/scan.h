@@ -19,12 +19,9 @@ typedef struct {
 /* What lies past `end` reads as NUL. */
 scan_block scan_load_short(const char *at, const char *end);
 
-static inline scan_lane scan_load_lane(const char *at, const char *end)
+static inline scan_lane scan_load_lane(const char *at)
 {
     scan_lane lane;
-    if (__builtin_expect(end - at < LANE_BYTES, 0)) {
-        return scan_load_short(at, end).lanes[0];
-    }
     memcpy(&lane, at, sizeof lane);
     return lane;
 }
@@ -67,20 +64,20 @@ static inline size_t scan_first(uint64_t mask)
     return (size_t)__builtin_ctzll(mask);
 }
 
-/* The first of three bytes, none of them NUL; or `end`. */
+/* The first of three bytes; or `end`. */
 static inline const char *scan_until(const char *at, const char *end, char a, char b, char c)
 {
-    for (; at < end; at += LANE_BYTES) {
-        const scan_lane lane = scan_load_lane(at, end);
+    for (; end - at >= LANE_BYTES; at += LANE_BYTES) {
+        const scan_lane lane = scan_load_lane(at);
         const uint64_t found = scan_bits((scan_lane)((lane == a) | (lane == b) | (lane == c)));
         if (found != 0) {
             return at + scan_first(found);
         }
-        if (end - at < LANE_BYTES) {
-            break;
-        }
     }
-    return end;
+    while (at < end && *at != a && *at != b && *at != c) {
+        at++;
+    }
+    return at;
 }
 
 /* What one block tells the next. */

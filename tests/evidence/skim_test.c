@@ -134,8 +134,9 @@ static const char *members_not_null(const char *text, char quote_lead)
     skimmer json = {text, text + strlen(text), NULL, quote_lead, false};
     size_t length = 0;
     (void)skim_enter(&json, '{');
-    for (span key; skim_past_nulls(&json), skim_member(&json, &key);) {
+    for (span key; skim_member(&json, &key);) {
         const span value = skim_value(&json);
+        json.at = skim_past_nulls(json.at, json.end);
         if (value.kind != SPAN_NULL) {
             length +=
                 (size_t)sprintf(seen + length, "%.*s=%.*s;", SPAN_SHOWN(key), SPAN_SHOWN(value));

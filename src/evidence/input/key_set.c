@@ -7,7 +7,7 @@ enum { FIRST_SLOTS = 64 };
 
 uint64_t hash_bytes(const void *bytes, size_t length, uint64_t seed)
 {
-    return XXH3_64bits_withSeed(bytes, length, seed);
+    return seed == 0 ? XXH3_64bits(bytes, length) : XXH3_64bits_withSeed(bytes, length, seed);
 }
 
 static key_slot *slot_for(const key_set *set, const void *key, size_t length, uint32_t hash)

@@ -44,22 +44,26 @@ const char *skim_past_nested(const char *at, const char *end, char quote_lead)
     return NULL;
 }
 
-void skim_past_nulls(skimmer *json)
+const char *skim_past_nulls(const char *member, const char *end)
 {
-    const char *at = json->at;
-    uint64_t found = 0;
-    while (json->end - at > LANE_BYTES && found == 0) {
-        const scan_lane lane = scan_load_lane(at, json->end);
-        const scan_lane next = scan_load_lane(at + 1, json->end);
-        found = scan_bits((scan_lane)(((lane == ':') & (next != 'n')) | (lane == '}')));
-        at += found != 0 ? scan_first(found) : LANE_BYTES;
-    }
-    if (found == 0 || *at != '}') {
-        while (at > json->at && *--at != ',') {
+    for (const char *at = member; end - at > 2 * LANE_BYTES; at += (size_t)2 * LANE_BYTES) {
+        uint64_t stops = 0;
+        uint64_t commas = 0;
+        for (size_t half = 0; half <= LANE_BYTES; half += LANE_BYTES) {
+            const scan_lane lane = scan_load_lane(at + half);
+            const scan_lane next = scan_load_lane(at + half + 1);
+            stops |= scan_bits((scan_lane)(((lane == ':') & (next != 'n')) | (lane == '}')))
+                     << half;
+            commas |= scan_bits((scan_lane)(lane == ',')) << half;
+        }
+        commas &= (stops - 1) & ~stops;
+        member = commas != 0 ? at + (63 - __builtin_clzll(commas)) : member;
+        if (stops != 0) {
+            member = at[scan_first(stops)] == '}' ? at + scan_first(stops) : member;
+            break;
         }
     }
-    json->just_entered = json->just_entered && at == json->at;
-    json->at = at;
+    return member;
 }
 
 bool skim_integer(span value, int64_t *number)

@@ -28,8 +28,9 @@ typedef struct {
 const char *skim_past_nested(const char *at, const char *end, char quote_lead);
 /* A whole number, quoted or not. False for any other value, and past 64 bits. */
 bool skim_integer(span value, int64_t *number);
-/* Moves on to the next member that is not null. Only for objects whose keys are plain words. */
-void skim_past_nulls(skimmer *json);
+/* From the end of a member, past most of the null ones that follow. Only for objects whose keys are
+ * plain words. */
+const char *skim_past_nulls(const char *member, const char *end);
 
 SKIM_INLINE skimmer skim_text(const char *text, size_t length)
 {
@@ -124,6 +125,10 @@ SKIM_INLINE bool skim_element(skimmer *json)
 SKIM_INLINE span skim_word(skimmer *json)
 {
     const char *start = json->at;
+    if (json->end - start >= 4 && memcmp(start, "null", 4) == 0) {
+        json->at += 4;
+        return span_between(start, start, SPAN_NULL);
+    }
     const char *stop = scan_until(start, json->end, ',', '}', ']');
     while (stop > start && (unsigned char)stop[-1] <= ' ') {
         stop--;
@@ -135,7 +140,7 @@ SKIM_INLINE span skim_word(skimmer *json)
     }
     /* Python and Spark write NaN, though it is not JSON. */
     if (span_is(word, "true") || span_is(word, "false") ||
-        (!span_is(word, "null") && !span_is(word, "NaN") && skim_fail(json, start))) {
+        (!span_is(word, "NaN") && skim_fail(json, start))) {
         return word;
     }
     return span_between(start, start, SPAN_NULL);

@@ -15,7 +15,12 @@ static entry_key add_key(entry_batch *batch, const span *parts, size_t count)
     char *start = batch->bytes.items + batch->bytes.count;
     char *at = start;
     for (size_t i = 0; i < count; i++) {
-        at += parts[i].length > 0 ? span_unescape(parts[i], at) : 0;
+        if (span_has_escapes(parts[i])) {
+            at += span_unescape(parts[i], at);
+        } else if (parts[i].length > 0) {
+            memcpy(at, parts[i].text, parts[i].length);
+            at += parts[i].length;
+        }
         *at++ = '\0';
     }
     const size_t length = (size_t)(at - start) - 1;

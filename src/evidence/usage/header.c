@@ -58,7 +58,7 @@ static bool spells_null(span value)
 }
 
 /* Without the spaces around it, the no-break ones of spreadsheets too. */
-static span cleaned(span value)
+static span trimmed(span value)
 {
     while (value.length > 0 && (signed char)value.text[value.length - 1] <= ' ') {
         const bool no_break =
@@ -73,6 +73,13 @@ static span cleaned(span value)
     }
     value.length = spells_null(value) ? 0 : value.length;
     return value;
+}
+
+static inline span cleaned(span value)
+{
+    const bool plain = value.length > 4 && (signed char)*value.text > ' ' &&
+                       (signed char)value.text[value.length - 1] > ' ';
+    return plain ? value : trimmed(value);
 }
 
 bool header_read_row(export_chunk *work, const export_header *header, const span *cells,

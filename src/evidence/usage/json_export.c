@@ -191,11 +191,10 @@ static bool read_record(export_chunk *work, skimmer *json, chunk *piece, bool at
     const char *start = piece->blamed = json->at;
     record_begin(row);
     (void)skim_enter(json, '{');
-    for (span key; skim_member(json, &key);) {
-        /* A name with escapes is no column's, and would need scratch memory. */
-        const column_id id =
-            key.kind == SPAN_TEXT ? record_look_up(row, COLUMN_NONE, key)->meaning : COLUMN_NONE;
-        record_set(row, id, skim_value(json));
+    uint16_t *guess = &row->first_known[COLUMN_NONE];
+    for (const known_name *known = NULL;
+         (known = record_member(row, json, COLUMN_NONE, &guess)) != NULL;) {
+        record_set(row, known->meaning, skim_value(json));
     }
     if (json->fault != NULL) {
         return fail_json(json, piece, err);

@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 #include "evidence/input/key_set.h"
-#include "evidence/input/skim.h"
+
 #include "evidence/usage/python_literal.h"
 
-enum { MAX_DEPTH = 8 };
+enum { MAX_DEPTH = 8, MAX_NAME_BYTES = 4096 };
 
 void record_begin(record *row)
 {
@@ -50,7 +50,7 @@ static inline uint32_t four_bytes(const char *at)
     return word;
 }
 
-const known_name *record_look_up(record *row, column_id parent, span name)
+known_name *record_look_up(record *row, column_id parent, span name)
 {
     const uint64_t ends = name.length >= 4 ? (uint64_t)four_bytes(name.text) << 32U |
                                                  four_bytes(name.text + name.length - 4)
@@ -61,7 +61,10 @@ const known_name *record_look_up(record *row, column_id parent, span name)
     known_name *known = &row->known[(mixed >> 40U) % KNOWN_NAMES];
     if (known->length != name.length || known->parent != parent ||
         memcmp(known->text, name.text, name.length) != 0) {
-        const span text = unescaped(row, name);
+        char plain[MAX_NAME_BYTES];
+        const span text = span_has_escapes(name) && name.length <= sizeof plain
+                              ? (span){plain, (uint32_t)span_unescape(name, plain), SPAN_TEXT}
+                              : name;
         const bool fits = name.length <= KNOWN_NAME_BYTES;
         known->hash = hash_bytes(text.text, text.length, 0);
         known->meaning = parent == COLUMN_TAGS ? tag_named(row->wanted, text)
@@ -73,69 +76,115 @@ const known_name *record_look_up(record *row, column_id parent, span name)
     return known;
 }
 
+typedef struct {
+    record *row;
+    const char *start;
+    known_struct *out;
+} opening;
+
 /* A sum, so that the order of the fields does not matter. */
-static void add_to_rest(record *row, uint64_t name_hash, span value)
+static void add_to_rest(const opening *open, uint64_t name_hash, span value)
 {
-    const span text = unescaped(row, value);
-    row->rest += hash_bytes(text.text, text.length, name_hash);
+    const span text = unescaped(open->row, value);
+    open->out->rest += hash_bytes(text.text, text.length, name_hash);
 }
 
-static void read_tags(record *row, skimmer *json)
+/* No struct has more fields that are read; one that repeats a name loses the last. */
+static inline void add_field(const opening *open, uint8_t meaning, span value)
+{
+    known_struct *out = open->out;
+    if (out->count < MAX_FIELDS) {
+        out->fields[out->count].offset = (uint32_t)(value.text - open->start);
+        out->fields[out->count].length = value.length;
+        out->fields[out->count].kind = (uint8_t)value.kind;
+        out->fields[out->count++].meaning = meaning;
+    }
+}
+
+static void read_tags(const opening *open, skimmer *json)
 {
     if (skim_peek(json) == '[') { /* pandas' empty map */
         (void)(skim_enter(json, '[') && skim_take(json, ']'));
         return;
     }
     (void)skim_enter(json, '{');
-    for (span key; skim_member(json, &key);) {
-        const known_name *known = record_look_up(row, COLUMN_TAGS, key);
+    uint16_t *guess = &open->row->first_known[COLUMN_TAGS];
+    for (const known_name *known = NULL;
+         (known = record_member(open->row, json, COLUMN_TAGS, &guess)) != NULL;) {
         const span value = skim_value(json);
         if (known->meaning < MAX_TAGS) {
-            row->tags[known->meaning] = value;
+            add_field(open, known->meaning, value);
         }
         if (value.length > 0) {
-            add_to_rest(row, known->hash, value);
+            add_to_rest(open, known->hash, value);
         }
     }
 }
 
-/* A struct inside one that tco does not read has COLUMN_RECORD as its parent, which has no fields.
- */
-static void read_fields(record *row, skimmer *json, column_id parent, bool hashed, size_t depth)
+/* A struct that tco does not read has COLUMN_RECORD as its name, which has no fields. */
+static void read_fields(const opening *open, skimmer *outer, column_id parent, bool hashed,
+                        size_t depth)
 {
-    (void)skim_enter(json, '{');
-    for (span key; skim_past_nulls(json), skim_member(json, &key);) {
-        const known_name *known = record_look_up(row, parent, key);
+    skimmer json = *outer; /* so that it can stay in registers */
+    uint16_t *guess = &open->row->first_known[parent];
+    (void)skim_enter(&json, '{');
+    for (const known_name *known = NULL;
+         (known = record_member(open->row, &json, parent, &guess)) != NULL;) {
         const column_id id = known->meaning;
-        if (skim_peek(json) == '{' && depth < MAX_DEPTH && (hashed || id != COLUMN_NONE)) {
-            read_fields(row, json, id != COLUMN_NONE ? id : COLUMN_RECORD, hashed, depth + 1);
+        if (skim_peek(&json) == '{' && depth < MAX_DEPTH && (hashed || id != COLUMN_NONE)) {
+            *outer = json;
+            read_fields(open, outer, id != COLUMN_NONE ? id : COLUMN_RECORD, hashed, depth + 1);
+            json = *outer;
             continue;
         }
-        const span value = skim_value(json);
-        if (id < COLUMN_TAGS && value.length > 0) {
-            record_set(row, id, value);
+        const span value = skim_value(&json);
+        if (value.kind == SPAN_NULL) {
+            json.at = skim_past_nulls(json.at, json.end);
+        } else if (id < COLUMN_TAGS) {
+            add_field(open, (uint8_t)id, value);
         } else if (hashed && value.length > 0) {
-            add_to_rest(row, known->hash, value);
+            add_to_rest(open, known->hash, value);
+        }
+    }
+    *outer = json;
+}
+
+static bool is_map(column_id id)
+{
+    return id == COLUMN_TAGS || id == COLUMN_LEGACY_TAGS;
+}
+
+static inline void take_fields(record *row, column_id id, const char *start,
+                               const known_struct *found)
+{
+    row->rest += found->rest;
+    for (size_t i = 0; i < found->count; i++) {
+        const span value = {start + found->fields[i].offset, found->fields[i].length,
+                            found->fields[i].kind};
+        if (is_map(id)) {
+            row->tags[found->fields[i].meaning] = value;
+        } else {
+            record_set(row, found->fields[i].meaning, value);
         }
     }
 }
 
-static bool read_json(record *row, column_id id, span text, char quote_lead)
+static bool read_json(record *row, column_id id, span text, char quote_lead, known_struct *found)
 {
-    const uint64_t rest = row->rest;
     const size_t used = row->scratch.count;
+    const opening open = {row, text.text, found};
     skimmer json = {text.text, text.text + text.length, NULL, quote_lead, false};
-    if (id == COLUMN_TAGS || id == COLUMN_LEGACY_TAGS) {
-        read_tags(row, &json);
+    found->hash = found->rest = found->count = 0;
+    if (is_map(id)) {
+        read_tags(&open, &json);
     } else {
-        read_fields(row, &json, id, id == COLUMN_METADATA || id == COLUMN_IDENTITY, 0);
+        read_fields(&open, &json, id, id == COLUMN_METADATA || id == COLUMN_IDENTITY, 0);
     }
-    if (!skim_finish(&json)) {
-        row->rest = rest;
-        row->scratch.count = used;
-        return false;
+    row->scratch.count = used;
+    if (skim_finish(&json)) {
+        take_fields(row, id, text.text, found);
     }
-    return true;
+    return json.fault == NULL;
 }
 
 /* Where the first name is in single quotes or none. */
@@ -156,17 +205,27 @@ static bool open_struct(record *row, column_id id, tco_error *err)
     }
     const char lead =
         (char)(whole.kind == SPAN_DOUBLED ? '"' : (span_has_escapes(whole) ? '\\' : '\0'));
-    if (!is_python(whole) && read_json(row, id, whole, lead)) {
+    /* The ids in usage_metadata seldom repeat. */
+    const uint64_t hash = id != COLUMN_METADATA
+                              ? hash_bytes(whole.text, whole.length, 0) + (id << 3U | whole.kind)
+                              : 0;
+    known_struct *found = &row->structs[hash % KNOWN_STRUCTS];
+    if (hash != 0 && found->hash == hash) {
+        take_fields(row, id, whole.text, found);
+        return true;
+    }
+    if (!is_python(whole) && read_json(row, id, whole, lead, found)) {
+        found->hash = hash;
         return true;
     }
     const span plain = unescaped(row, whole);
-    if (lead != '\0' && !is_python(plain) && read_json(row, id, plain, '\0')) {
+    if (lead != '\0' && !is_python(plain) && read_json(row, id, plain, '\0', found)) {
         return true;
     }
     char *json = row->scratch.items + row->scratch.count;
     const size_t length = python_to_json(plain, json);
     row->scratch.count += length;
-    return read_json(row, id, span_between(json, json + length, SPAN_NESTED), '\0') ||
+    return read_json(row, id, span_between(json, json + length, SPAN_NESTED), '\0', found) ||
            fail(err,
                 "%s: cannot read %.*s%s as a struct or a map. If it was cast to a string, which "
                 "loses "

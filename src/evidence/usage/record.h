@@ -4,10 +4,17 @@
 
 #include "base/date.h"
 #include "base/list.h"
+#include "evidence/input/skim.h"
 #include "evidence/usage/columns.h"
 #include "evidence/usage/decimal.h"
 
-enum { MAX_TAGS = 4, KNOWN_NAME_BYTES = 46, KNOWN_NAMES = 1024 };
+enum {
+    MAX_TAGS = 4,
+    KNOWN_NAME_BYTES = 2 * LANE_BYTES,
+    KNOWN_NAMES = 1024,
+    KNOWN_STRUCTS = 512,
+    MAX_FIELDS = 8
+};
 
 /* The tags that a report asks for; no other is kept. */
 typedef struct {
@@ -19,9 +26,21 @@ typedef struct {
 typedef struct {
     uint64_t hash;
     char text[KNOWN_NAME_BYTES];
+    uint16_t next; /* the name that came after it the last time */
     uint8_t length, parent;
     uint8_t meaning; /* a column; in a map of tags, the tag's number */
 } known_name;
+
+/* What a struct or a map holds. Most repeat from row to row, so this is kept by a hash of the text.
+ */
+typedef struct {
+    uint64_t hash, rest;
+    size_t count;
+    struct {
+        uint32_t offset, length;
+        uint8_t meaning, kind;
+    } fields[MAX_FIELDS];
+} known_struct;
 
 /* What a file's numbers show about its decimal mark: a bit for '.', and a bit for ','. */
 typedef struct {
@@ -41,13 +60,50 @@ typedef struct {
 
     const tag_keys *wanted;
     LIST(char) scratch;
+    known_struct structs[KNOWN_STRUCTS];
     known_name known[KNOWN_NAMES];
+    uint16_t first_known[COLUMN_COUNT + 1]; /* the name that each struct started with */
 } record;
 
 void record_begin(record *row);
 /* Before the structs of a row of so many bytes are opened. False when memory runs out. */
 bool record_make_room(record *row, size_t bytes);
-const known_name *record_look_up(record *row, column_id parent, span name);
+known_name *record_look_up(record *row, column_id parent, span name);
+
+/* As skim_member(), with the name looked up; NULL at the end. Rows have their names in one order,
+ * so the one that `*guess` names is tried first, where it lies. */
+SKIM_INLINE const known_name *record_member(record *row, skimmer *json, column_id parent,
+                                            uint16_t **guess)
+{
+    if (!skim_more(json, '}')) {
+        return NULL;
+    }
+    known_name *known = &row->known[**guess];
+    const size_t quote = json->quote_lead != '\0' ? 2 : 1;
+    const char *name = json->at + quote;
+    bool right =
+        json->end - json->at > KNOWN_NAME_BYTES + 5 && known->parent == parent && name[-1] == '"' &&
+        name[known->length + quote - 1] == '"' && name[known->length + quote] == ':' &&
+        (quote == 1 || (name[-2] == json->quote_lead && name[known->length] == json->quote_lead));
+    if (right) {
+        scan_lane ours[2];
+        scan_lane theirs[2];
+        memcpy(ours, known->text, sizeof ours);
+        memcpy(theirs, name, sizeof theirs);
+        const uint64_t same = scan_bits((scan_lane)(ours[0] == theirs[0])) |
+                              scan_bits((scan_lane)(ours[1] == theirs[1])) << 16U;
+        right = scan_first(~same) >= known->length;
+    }
+    if (right) {
+        json->at = name + known->length + quote + 1;
+    } else {
+        known = record_look_up(row, parent, skim_string(json));
+        **guess = (uint16_t)(known - row->known);
+        (void)skim_take(json, ':');
+    }
+    *guess = &known->next;
+    return json->fault == NULL ? known : NULL;
+}
 
 static inline void record_set(record *row, column_id id, span value)
 {

@@ -1,0 +1,81 @@
+"""Runs the queries of `tco sql` on Apache Spark, over the sample account, and gives tco their results."""
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from pyspark.sql import SparkSession, functions
+
+TCO = str(Path(sys.argv[1]).resolve())
+ACCOUNT = Path(__file__).resolve().parents[2] / "scenarios" / "account"
+MONEY = "decimal(38,18)"
+# The columns that are not text, with the types of the real tables.
+TYPES = {
+    "usage_quantity": MONEY, "usage_date": "date", "custom_tags": "map<string,string>", "driver": "boolean",
+    "usage_metadata": "struct<cluster_id:string,job_id:string,warehouse_id:string,node_type:string,job_run_id:string,"
+                      "dlt_pipeline_id:string,dlt_update_id:string,job_name:string,run_name:string>",
+    "identity_metadata": "struct<run_as:string,created_by:string,owned_by:string>",
+    "product_features": "struct<is_serverless:boolean,is_photon:boolean>",
+    "pricing": f"struct<default:{MONEY},promotional:struct<default:{MONEY}>,effective_list:struct<default:{MONEY}>>",
+    "compute": "struct<type:string,cluster_id:string,warehouse_id:string>", "total_task_duration_ms": "bigint",
+    "cpu_user_percent": "double", "cpu_system_percent": "double", "mem_used_percent": "double"}
+TABLES = {"usage": "billing.usage", "list_prices": "billing.list_prices", "jobs": "lakeflow.jobs",
+          "job_run_timeline": "lakeflow.job_run_timeline", "query_history": "query.history",
+          "node_timeline": "compute.node_timeline"}
+
+
+def tco(*words):
+    return subprocess.run([TCO, *map(str, words)], capture_output=True, text=True, check=True).stdout
+
+
+def answer(files, *words):
+    """Doubles may differ in their last bits with the order of the rows."""
+    found = json.loads(tco("usage", *files, *words, "-f", "json"), parse_float=lambda text: float(f"{float(text):.11g}"))
+    return found | {"exact": json.loads(tco("usage", *files, "-f", "json"), parse_float=str)["total_usd"]}
+
+
+def typed(name):
+    kind = "timestamp" if name.endswith("_time") else TYPES.get(name, "string")
+    return (functions.from_json(name, kind) if "<" in kind else functions.col(name).cast(kind)).alias(name)
+
+
+with tempfile.TemporaryDirectory() as name:
+    folder = Path(name)
+    spark = (SparkSession.builder.master("local[2]").config("spark.ui.enabled", False).config("spark.driver.host", "127.0.0.1")
+             .config("spark.driver.bindAddress", "127.0.0.1").config("spark.sql.session.timeZone", "UTC")
+             .config("spark.sql.shuffle.partitions", 2).config("spark.sql.warehouse.dir", folder / "tables").getOrCreate())
+    spark.sparkContext.setLogLevel("ERROR")
+    for file, table in TABLES.items():
+        spark.sql(f"CREATE DATABASE IF NOT EXISTS {table.split('.')[0]}")
+        text = spark.read.csv(str(ACCOUNT / f"{file}.csv"), header=True, multiLine=True)
+        text.select(*map(typed, text.columns)).write.saveAsTable(table)
+    for query in [*TABLES, "reduced"]:
+        # Plain Spark calls its one catalog spark_catalog.
+        recent, whole = (spark.sql(tco("sql", query, *days).replace(" system.", " spark_catalog."))
+                         for days in ([], ["--since", "2025-04-01", "--until", "2025-05-31"]))
+        recent.collect()
+        whole.write.csv(str(folder / "csv" / query), header=True, compression="gzip")
+        whole.write.json(str(folder / "json" / query))
+    spark.stop()
+
+    checks = 0
+    for form in ("csv", "json"):
+        exported = [folder / form / table for table in TABLES]
+        for words in [["--by", "job,run,cluster,warehouse,user,tag:team,sku,day"],
+                      *(["--report", each] for each in ("photon", "runs", "warehouses", "statements", "all-purpose", "cpu"))]:
+            assert answer(exported, *words) == answer([ACCOUNT], *words), (form, words)
+            checks += 1
+        assert tco("import", *exported) == tco("import", ACCOUNT)
+        reduced = [folder / form / table for table in ("reduced", "list_prices", "jobs")]
+        for keys in ("job", "product,sku,tag:team", "workspace,warehouse,user"):
+            ours, theirs = answer(reduced, "--by", keys), answer([ACCOUNT], "--by", keys)
+            assert ours["rows"] < theirs["rows"] and ours["exact"] == "43.626257504629730300326"
+            for key in ("usd", "dbus", "machines_usd", *(["runs"] if keys == "job" else [])):
+                assert [group[key] for group in ours["groups"]] == [group[key] for group in theirs["groups"]], (form, keys, key)
+            checks += 1
+        assert answer(reduced + reduced)["exact"] == "43.626257504629730300326"
+        ours, theirs = (json.loads(subprocess.run([TCO, "scenario", "-", "-f", "json"], input=tco("import", *files), text=True,
+                                                  capture_output=True, check=True).stdout) for files in (reduced, [ACCOUNT]))
+        assert abs(ours["current_monthly_usd"] / theirs["current_monthly_usd"] - 1) < 1e-6
+    print(f"queries on Spark {spark.version}: {checks + 6} passed")

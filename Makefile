@@ -108,7 +108,7 @@ install: all
 	install -D -m 644 include/tco.h "$(DESTDIR)$(INCLUDEDIR)/tco.h"
 	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(BUILD)/libtco.a $(BUILD)/libtco.so.$(VERSION)
 	cp -Pf $(BUILD)/$(SONAME) $(BUILD)/libtco.so "$(DESTDIR)$(LIBDIR)"
-	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/tco/scenarios" scenarios/*
+	find scenarios -type f -exec install -D -m 644 {} "$(DESTDIR)$(DATADIR)/tco/{}" \;
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/tco" pricing/sources.csv
 	sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 	    src/api/tco.pc.in | install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/tco.pc"

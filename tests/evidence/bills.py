@@ -1,12 +1,8 @@
-"""Writes seeded random accounts in every encoding, and compares tco with sums in Python's decimals."""
+"""Compares `tco usage` and `tco import` with sums in Python's decimals, and with cases worked by hand."""
 import collections
-import csv
-import datetime
-import decimal
 import gzip
 import io
 import json
-import math
 import random
 import subprocess
 import sys
@@ -15,130 +11,15 @@ import unittest
 from decimal import Decimal
 from pathlib import Path
 
+from exports import ENCODINGS, PRICES, make_account, price_rows, usd_of
+
 TCO = str(Path(sys.argv.pop(1)).resolve())
-decimal.getcontext().prec = 80
-START = datetime.datetime(2026, 3, 2)
-HOUR = datetime.timedelta(hours=1)
-CHANGE = START + datetime.timedelta(days=9)
-SERVERLESS = "PREMIUM_JOBS_SERVERLESS_COMPUTE_US_EAST_N_VIRGINIA"
-# Made-up prices, before and after CHANGE.
-PRICES = {"PREMIUM_JOBS_COMPUTE": ("0.1", "0.17"), "PREMIUM_JOBS_COMPUTE_(PHOTON)": ("0.1", "0.17"),
-          SERVERLESS: ("0.123456789012345678", "0.41")}
-# Databricks' published DBU rates; Photon emits 2.9 times as many on job compute.
-RATES = {"i3.xlarge": 1, "i3.2xlarge": 2, "m5d.xlarge": Decimal("0.69"), "m5d.2xlarge": Decimal("1.37")}
-TEAMS = [None, "ml", 'a "b", c', "C:\\new\\", "O'Neil", "Zoë 東京 😀", "two\nlines", "=1+1", "{x}: 'y\"", "\x01\U000e0001"]
 
 
-def make_account(seed, jobs, days):
-    """Rows of usage and of the timeline. A job may change its engine or its node types once."""
-    rng, usage, timeline = random.Random(seed), [], []
-    for job in range(jobs):
-        workspace, team = rng.choice(["1", "9007199254740993"]), rng.choice(TEAMS)
-        setups = [(rng.choice(list(PRICES)), rng.sample(list(RATES), rng.randint(1, 3)), rng.randint(1, 9)) for _ in range(2)]
-        changed, timed = rng.choice([0, rng.randrange(days)]), rng.random() < 0.7
-        for day in range(days):
-            sku, types, workers = setups[day >= changed]
-            start, minutes, run = START + HOUR * (24 * day + job % 20), rng.randint(5, 170), f"{job}{day:03}"
-            for hour in range(math.ceil(minutes / 60)):
-                within = min(60, minutes - 60 * hour)
-                for place, node_type in enumerate([None] if sku == SERVERLESS else types):
-                    rate = RATES.get(node_type, 7) * (Decimal("2.9") if "PHOTON" in sku else 1)
-                    nodes = workers if place == len(types) - 1 else 1
-                    usage.append({
-                        "workspace_id": workspace, "record_id": f"{rng.getrandbits(96):x}", "sku_name": sku, "cloud": "AWS",
-                        "usage_start_time": start + HOUR * hour, "usage_end_time": start + HOUR * (hour + 1),
-                        "custom_tags": {"env": "prod"} | ({"team": team} if team else {}), "usage_unit": "DBU",
-                        "usage_quantity": (rate * nodes * Decimal(within) / 60).quantize(Decimal("1e-18")),
-                        "usage_metadata": {"app_id": None, "job_id": str(job), "genie": {"job_id": "decoy", "surface": None},
-                                           "job_run_id": run, "notebook_path": None, "node_type": node_type,
-                                           "job_name": f"{team} {job}", "warehouse_id": None},
-                        "record_type": "ORIGINAL", "billing_origin_product": "JOBS"})
-                    if rng.random() < 0.02:
-                        usage.append(usage[-1] | {"record_type": "RETRACTION", "usage_quantity": -usage[-1]["usage_quantity"]})
-                        usage.append(usage[-2] | {"record_type": "RESTATEMENT", "custom_tags": {"team": "restated"}})
-            if timed:
-                timeline.append({"workspace_id": workspace, "job_id": str(job), "run_id": run, "period_start_time": start,
-                                 "period_end_time": start + datetime.timedelta(minutes=minutes + job % 3 * 4),
-                                 "result_state": "SUCCEEDED"})
-    rng.shuffle(usage)
-    return usage, timeline
-
-
-def price_rows():
-    return [{"sku_name": sku, "cloud": "AWS", "usage_unit": "DBU", "currency_code": "USD", "price_start_time": start,
-             "price_end_time": end, "pricing": {"default": Decimal(both[1]), "promotional": {"default": None},
-                                                "effective_list": {"default": Decimal(usd)}}}
-            for sku, both in PRICES.items() for usd, start, end in zip(both, (START, CHANGE), (CHANGE, None))]
-
-
-def usd_of(row):
-    return row["usage_quantity"] * Decimal(PRICES[row["sku_name"]][row["usage_end_time"] >= CHANGE])
-
-
-def plain(value):
-    return value.isoformat(timespec="milliseconds") + "Z" if isinstance(value, datetime.datetime) else str(value)
-
-
-def to_json(value, **options):
-    return json.dumps(value, default=plain, **options)
-
-
-def as_text(value):
-    return to_json(value, separators=(",", ":"), ensure_ascii=False) if isinstance(value, dict) else plain(value)
-
-
-def csv_of(rows, cell, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows([list(rows[0])] + [[cell(name, value) for name, value in row.items()] for row in rows])
-    return text.getvalue()
-
-
-def spark_csv(rows):
-    def cell(value):
-        text = "" if value is None else as_text(value)
-        return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"' if set(text) & set('",\n') else text
-    return "".join(",".join(map(cell, row)) + "\n" for row in [list(rows[0])] + [row.values() for row in rows])
-
-
-def python_row(value):
-    return "Row(" + ", ".join(f"{k}={python_row(v)}" for k, v in value.items()) + ")" if isinstance(value, dict) else repr(value)
-
-
-def flattened(row):
-    return {f"{name}.{key}" if key else name: leaf for name, value in row.items()
-            for key, leaf in (value.items() if name == "usage_metadata" else [(None, value)])}
-
-
-def spreadsheet(name, value):
-    if isinstance(value, datetime.datetime):
-        return value.strftime("%d/%m/%Y %H:%M")
-    return str(value).replace(".", ",") if isinstance(value, Decimal) else as_text(value) if value else ""
-
-
-ENCODINGS = {
-    "download": lambda rows: csv_of(rows, lambda _, v: "null" if v is None else as_text(v)),
-    "flat tabs": lambda rows: csv_of([flattened(row) for row in rows], lambda _, v: v and as_text(v), delimiter="\t"),
-    "spark csv": spark_csv,
-    "spreadsheet": lambda rows: "\ufeffUsage;;\r\n\r\n" + csv_of(rows, spreadsheet, delimiter=";") + ";;;\r\n",
-    "pandas dicts": lambda rows: csv_of(rows, lambda _, v: v),
-    "pandas rows": lambda rows: csv_of(rows, lambda name, v: list(v.items()) if name == "custom_tags" else
-                                       python_row(v) if isinstance(v, dict) else v),
-    "json lines": lambda rows: "".join(to_json(row) + "\n" for row in rows),
-    "json array": lambda rows: to_json(rows, indent=1),
-    "one line": lambda rows: to_json([{k: as_text(v) if isinstance(v, dict) else v for k, v in row.items()} for row in rows]),
-    "wrapped": lambda rows: to_json({"exported": "today", "rows": rows}),
-    "api": lambda rows: to_json({"status": {"state": "SUCCEEDED"},
-                                 "manifest": {"schema": {"columns": [{"name": name} for name in rows[0]]}, "total_row_count": len(rows)},
-                                 "result": {"data_array": [[v and as_text(v) for v in row.values()] for row in rows]}}),
-}
-
-
-class Bills(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.temporary = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(cls.temporary.cleanup)
-        cls.usage, cls.timeline = make_account(1, jobs=45, days=14)
+class Case(unittest.TestCase):
+    def setUp(self):
+        self.temporary = tempfile.TemporaryDirectory()
+        self.addCleanup(self.temporary.cleanup)
 
     def save(self, name, text):
         path = Path(self.temporary.name) / name
@@ -149,8 +30,12 @@ class Bills(unittest.TestCase):
     def run_tco(self, *words, status=0, given=None):
         done = subprocess.run([TCO, *words], input=given, capture_output=True, check=False)
         self.assertEqual(done.returncode, status, done.stderr)
-        self.assertTrue(status == 0 or not done.stdout)
-        return json.loads(done.stdout, parse_float=Decimal) if status == 0 else done.stderr.decode()
+        self.assertTrue(status != 1 or not done.stdout)
+        return json.loads(done.stdout, parse_float=Decimal) if status != 1 else done.stderr.decode()
+
+
+class RandomAccounts(Case):
+    usage = make_account(1, jobs=45, days=14)[0]
 
     def check_sums(self, *words, given=None):
         found = self.run_tco("usage", *words, "--by", "job,tag:team", "-f", "json", given=given)
@@ -208,9 +93,84 @@ class Bills(unittest.TestCase):
                 since = [rows for rows, setup in zip(own, setups) if setup == setups[-1]]
                 dbus = sum(row["usage_quantity"] for rows in since for row in rows) / len(since) * 730 / 24
                 today = next(option for option in result["options"] if option["id"] == workload["current"])
-                item = next(item for item in today["items"] if item["kind"] == "dbu")
-                self.assertAlmostEqual(item["quantity"] / dbus, 1, 6, workload)
-                self.assertAlmostEqual(item["usd"] / dbus, Decimal(PRICES[since[0][0]["sku_name"]][1]), 6)
+                self.assertAlmostEqual(today["dbu_usd"] / dbus, Decimal(PRICES[since[0][0]["sku_name"]][1]), 6, workload)
+
+
+class WorkedByHand(Case):
+    def report(self, rows, *words, status=0, prices=(("2026-01-01", "", 1),), **tables):
+        """A row is its end time, DBUs, SKU, and job, run and node type. Every SKU but NEW has the prices."""
+        usage = "workspace_id,record_id,warehouse_id,usage_unit,usage_end_time,usage_quantity,sku_name,job_id,job_run_id,node_type\n"
+        usage += "".join(f"1,{number},w,DBU,2026-{row}{',' * (5 - row.count(','))}\n" for number, row in enumerate(rows))
+        listed = "sku_name,price_start_time,price_end_time,price\n" + "".join(
+            f"{sku},{start},{end},{usd}\n" for sku in {row.split(",")[2] for row in rows} - {"NEW"} for start, end, usd in prices)
+        files = [self.save(name, text) for name, text in (tables | {"usage": usage, "prices": listed}).items()]
+        return self.run_tco("usage", *files, "-f", "json", *words, status=status)
+
+    def statements(self, rows, history, *words):
+        history = "workspace_id,warehouse_id,statement_id,start_time,end_time,total_task_duration_ms\n" + "".join(
+            f"1,w,{name},2026-{start},2026-{end},{task_ms}\n" for name, start, end, task_ms in history)
+        found = self.report(rows, "--report", "statements", *words, history=history)
+        return {each["statement_id"]: each["status"] or round(each["usd"], 2) for each in found["statements"]}
+
+    def test_an_unknown_sku_is_unpriced_in_every_grouping(self):
+        for keys in ("sku", "job", "day", "workspace,run"):
+            found = self.report(["06-01 10:00,10,S", "06-01 10:00,100,NEW"], "--by", keys, prices=[("2026-01-01", "", 0.15)])
+            self.assertEqual((found["total_usd"], found["unpriced"]), (1.5, [{"sku": "NEW", "unit": "DBU", "quantity": 100}]))
+            self.assertEqual([sum(group[key] for group in found["groups"]) for key in ("usd", "unpriced_dbus")], [1.5, 100])
+
+    def test_a_row_has_the_one_price_of_its_end(self):
+        prices = [("2026-01-01", "2026-04-30 23:59:59", 0.175), ("2026-04-30 23:59:59", "", 0.35)]
+        for end, usd in (("06-01 10:00", 3.5), ("05-01 00:00", 3.5), ("04-30 23:59:59", 3.5), ("04-30 23:00", 1.75)):
+            self.assertEqual(self.report([f"{end},10,S"], prices=prices)["total_usd"], usd)
+
+    def test_a_photon_row_is_not_multiplied_again(self):
+        found = self.report(["06-01 10:00,14.5,PREMIUM_JOBS_COMPUTE_(PHOTON),1,1,i3.xlarge"])
+        self.assertEqual((found["total_usd"], round(found["machine_hours"], 9)), (14.5, 5))
+
+    def test_a_statement_is_spread_over_its_hours(self):
+        history = [("A", "06-01 09:58", "06-01 10:38", 2400000), ("B", "06-01 10:30:00", "06-01 10:30:01", 1000)]
+        self.assertEqual(self.statements(["06-01 10:00,0,S", "06-01 11:00,22.81,S"], history), {"A": Decimal("22.8"), "B": Decimal("0.01")})
+
+    def test_a_statement_costs_the_same_in_any_report(self):
+        rows, history = ["06-01 10:00,5,S", "06-02 10:00,995,S"], [("A", "06-01 09:10", "06-01 09:20", 7), ("B", "06-02 09:10", "06-02 09:20", 7)]
+        self.assertEqual(self.statements(rows, history), {"A": 5, "B": 995})
+        self.assertEqual(self.statements(rows, history, "--until", "2026-06-01"), {"A": 5})
+
+    def test_an_hour_not_yet_billed_is_not_free(self):
+        history = [("A", "06-01 09:10", "06-01 09:11", 7), ("B", "06-01 10:10", "06-01 10:11", 7)]
+        self.assertEqual(self.statements(["06-01 10:00,5,S"], history), {"A": 5, "B": "not billed yet"})
+
+    def test_the_weekly_alert_leaves_out_a_partial_week(self):
+        def weeks(last_dbus, *words, status):
+            """Five weeks from Monday, 1 June, and then two days at ten times the rate."""
+            dbus = [10] * 28 + [last_dbus] * 7 + [100] * 2
+            rows = [f"{6 + day // 30:02}-{day % 30 + 1:02} 10:00,{each},S,{day // 28}" for day, each in enumerate(dbus)]
+            return self.report(rows, "--report", "weekly", *words, status=status)
+        self.assertEqual([week["status"] for week in weeks(12, status=0)["weeks"]], [None] * 4 + ["ok", "partial"])
+        self.assertEqual([(each["job_id"], each["change_usd"]) for each in weeks(13, status=3)["movers"]], [("1", 91), ("0", -70)])
+        self.assertFalse(weeks(13, "--alert", "50%", status=0)["alert"])
+        self.assertIsNone(weeks(13, "--since", "2026-06-02", status=0)["week"])
+
+    def test_photon_is_judged_all_in(self):
+        """An i3.xlarge costs $0.312 an hour, and a DBU here $0.15; so an hour is $0.462, or with Photon $0.747."""
+        def trial(classic_hours, photon_hours):
+            runs = [(hours, "") for hours in classic_hours] + [(2.9 * hours, "_(PHOTON)") for hours in photon_hours]
+            rows = [f"06-{day + 1:02} 10:00,{dbus:.9f},PREMIUM_JOBS_COMPUTE{sku},1,{day},i3.xlarge" for day, (dbus, sku) in enumerate(runs)]
+            return self.report(rows, "--report", "photon", prices=[("2026-01-01", "", 0.15)])["jobs"][0]
+        found = trial([9, 10, 11], [5, 5, 5])
+        self.assertEqual(found["verdict"], "too few runs to tell")
+        # 3.735 - 4.62, give or take t(0.975, 2) = 4.302653 times 0.462 / sqrt(3).
+        self.assertAlmostEqual(float(found["change_all_in_usd_high"]), -0.885 + 4.302653 * 0.462 / 3 ** 0.5, 5)
+        self.assertEqual(trial([9.9, 10, 10.1], [5, 5, 5])["verdict"], "keep")  # though its DBUs cost more
+        self.assertEqual(trial([9.9, 10, 10.1], [7, 7, 7])["verdict"], "turn off")
+        self.assertEqual(trial([10, 10], [1, 1, 1])["verdict"], "too few runs to tell")
+
+    def test_photon_emits_more_on_job_compute(self):
+        """Ten hours of 1 DBU an hour: 20 DBUs on all-purpose compute at $0.55, and 29 on job compute at $0.15."""
+        usage = ("sku_name,usage_unit,usage_date,usage_quantity,cluster_id,node_type\n"
+                 "PREMIUM_ALL_PURPOSE_COMPUTE_(PHOTON),DBU,2026-06-01,20,c,i3.xlarge\n")
+        found = self.run_tco("usage", self.save("usage", usage), "--report", "all-purpose", "-f", "json")
+        self.assertEqual([round(found[key], 9) for key in ("all_purpose_usd", "job_compute_usd")], [11, Decimal("4.35")])
 
 
 outcome = unittest.main(exit=False, testRunner=unittest.TextTestRunner(io.StringIO())).result

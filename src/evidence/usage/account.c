@@ -234,7 +234,7 @@ static bool find_period(account *billed)
         arena_zeroed(&billed->memory,
                      rows->count > 0 ? billed->book.last_s / SECONDS_PER_HOUR - first_hour + 1 : 0,
                      sizeof *used);
-    size_t hours = 0;
+
     billed->first_s = UINT32_MAX;
     billed->days = (day_range){INT32_MAX, 0};
     for (size_t i = 0; used != NULL && i < rows->count; i++) {
@@ -243,11 +243,14 @@ static bool find_period(account *billed)
         billed->last_s = row->end_s > billed->last_s ? row->end_s : billed->last_s;
         billed->days.first = row->day < billed->days.first ? row->day : billed->days.first;
         billed->days.last = row->day > billed->days.last ? row->day : billed->days.last;
-        hours += !used[row->start_s / SECONDS_PER_HOUR - first_hour];
+
         used[row->start_s / SECONDS_PER_HOUR - first_hour] = true;
     }
-    const double span_hours = (double)(billed->last_s - billed->first_s) / SECONDS_PER_HOUR;
-    billed->runs_all_day = span_hours >= 24 && (double)hours >= 0.9 * span_hours;
+    for (uint32_t hour = billed->first_s / SECONDS_PER_HOUR, idle_s = 0;
+         hour < billed->last_s / SECONDS_PER_HOUR; hour++) {
+        idle_s = used[hour - first_hour] ? 0 : idle_s + SECONDS_PER_HOUR;
+        billed->longest_idle_s = idle_s > billed->longest_idle_s ? idle_s : billed->longest_idle_s;
+    }
     return used != NULL;
 }
 

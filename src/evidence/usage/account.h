@@ -45,8 +45,7 @@ typedef struct {
     bool has_own_prices;      /* some come from an overlay */
     uint32_t first_s, last_s; /* of the usage within the days that were asked for */
     day_range days;           /* the same */
-    bool runs_all_day; /* nearly every hour has usage, so the export's first and last are its edges
-                        */
+    uint32_t longest_idle_s; /* so much may lie unseen before its first usage, and after its last */
     quoter *quotes;
     arena memory;
 } account;

@@ -55,14 +55,16 @@ static double latest_usd(const tariff *rates, double quantity)
     return rates->history.count > 0 ? quantity * latest_price(rates) : 0;
 }
 
-/* The tier that most of the usage is on. */
+/* The tier that most of the Spark work is on. */
 static tier_id main_tier(const account *billed)
 {
     double dbus[TIER_ANY + 1] = {0};
     for (size_t i = 0; i < billed->book.rows.count; i++) {
         const usage_row *row = &billed->book.rows.items[i];
         const tariff *rates = tariff_of(billed, row);
-        dbus[rates->sku.tier] += rates->sku.family != NULL && rates->cloud == billed->cloud
+        dbus[rates->sku.tier] += rates->sku.family != NULL &&
+                                         rates->sku.family->work != WORK_OTHER &&
+                                         rates->cloud == billed->cloud
                                      ? decimal_double(row->quantity)
                                      : 0;
     }
@@ -346,14 +348,17 @@ static bool write_coverage(conversion *job, tco_error *err)
     return ok;
 }
 
-/* Jobs that run once a day leave most of the first and the last day empty. */
+/* Whole days, unless the account is never idle for as long as the part that is missing. */
 static double months_of(const account *billed)
 {
     const day_range asked = billed->request.days;
     const double first_s = fmax(billed->book.first_s, (double)asked.first * SECONDS_PER_DAY);
     const double last_s = fmin(billed->book.last_s, ((double)asked.last + 1) * SECONDS_PER_DAY);
     const double days = (last_s - first_s) / SECONDS_PER_DAY;
-    return (billed->runs_all_day ? days : fmax(ceil(days - 1e-9), 1)) * 24 / HOURS_PER_MONTH;
+    const double whole_days = fmax(ceil(days), 1);
+    const bool is_cut = days > 1 && (whole_days - days) * SECONDS_PER_DAY >
+                                        billed->longest_idle_s + SECONDS_PER_HOUR;
+    return (is_cut ? days : whole_days) * 24 / HOURS_PER_MONTH;
 }
 
 static bool convert_account(conversion *job, const import_request *request, tco_error *err)

@@ -76,7 +76,7 @@ static csv_status scan_row(export_file *file, row_cursor *row, const char **next
 
 static bool is_blank_or_comment(const row_cursor *row)
 {
-    return are_blank(row->cells, *row->at == '#' ? 1 : 0, row->count);
+    return are_blank(row->cells, *row->at == '#' || *row->at == '`' ? 1 : 0, row->count);
 }
 
 static bool is_time(uint8_t meaning)

@@ -124,15 +124,26 @@ static bool read_usual(const char *at, const char *end, decimal *out)
     return ok;
 }
 
+/* Whether it is negative: with a hyphen, a minus sign, or an accountant's brackets. */
+static bool take_sign(const char **at, const char **end)
+{
+    const char first = **at;
+    const bool minus_sign = *end - *at > 3 && memcmp(*at, "\xE2\x88\x92", 3) == 0;
+    const bool brackets = first == '(' && (*end)[-1] == ')';
+    *at += minus_sign ? 3 : first == '-' || first == '+' || brackets;
+    *end -= brackets;
+    return minus_sign || brackets || first == '-';
+}
+
 decimal_reading decimal_read(span text)
 {
     decimal_reading out = {.status = DECIMAL_BAD, .mark = '.'};
     if (text.length == 0 || text.length >= LONGEST_BYTES) {
         return out;
     }
-    const bool negative = *text.text == '-';
-    const char *at = text.text + (negative || *text.text == '+');
-    const char *end = text.text + text.length;
+    const char *at = text.text;
+    const char *end = at + text.length;
+    const bool negative = !is_digit(*at) && take_sign(&at, &end);
     at += at < end && *at == '$';
     if (read_usual(at, end, &out.value)) {
         out.status = DECIMAL_OK;

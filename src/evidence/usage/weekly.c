@@ -2,12 +2,13 @@
 #include "base/order.h"
 #include "evidence/usage/findings.h"
 
-/* The days that the export covers, within those that were asked for. An account that runs all day
- * shows where the export cuts into one. */
+/* The days that the export covers, within those that were asked for. A day at its edge is cut
+ * if more of it is missing than the account is ever idle. */
 static day_range days_covered(const account *billed)
 {
     const day_range asked = billed->request.days;
-    const uint32_t missed_s = billed->runs_all_day ? SECONDS_PER_DAY - 2 * SECONDS_PER_HOUR : 0;
+    const uint32_t missed_s =
+        (uint32_t)fmax(SECONDS_PER_DAY - SECONDS_PER_HOUR - 1.0 - billed->longest_idle_s, 0);
     const int32_t first = (int32_t)((billed->book.first_s + missed_s) / SECONDS_PER_DAY);
     const int32_t last = (int32_t)((billed->book.last_s - 1 - missed_s) / SECONDS_PER_DAY);
     return (day_range){first > asked.first ? first : asked.first,

@@ -191,20 +191,20 @@ void note_left_out(page *to, const usage_report *report, size_t count, const cha
     }
 }
 
-static bool has_several_workspaces(const ledger *book)
+static bool jobs_share_ids(const ledger *book)
 {
-    uint32_t first = NO_KEY;
-    for (size_t i = 0; i < book->kinds.count; i++) {
-        const uint32_t workspace = book->kinds.items[i].facets[FACET_WORKSPACE];
-        if (first != NO_KEY && workspace != NO_KEY && workspace != first) {
-            return true;
-        }
-        first = first != NO_KEY ? first : workspace;
+    key_set ids = {0};
+    for (size_t i = 0; i < book->owners.count; i++) {
+        const owner *job = &book->owners.items[i];
+        const uint32_t key[] = {job->id, job->name};
+        (void)key_add(&ids, key, sizeof key);
     }
-    return false;
+    const bool shared = key_count(&ids) < book->owners.count;
+    key_set_free(&ids);
+    return shared;
 }
 
-/* On the terminal, a job's name and id tell it apart well enough. */
+/* The terminal has no room for a job's workspace, unless nothing else tells two apart. */
 size_t add_label_columns(table_column *columns, const grouping *by, const ledger *book)
 {
     for (size_t i = 0; i < by->label_count; i++) {
@@ -213,9 +213,9 @@ size_t add_label_columns(table_column *columns, const grouping *by, const ledger
         const bool is_context = label->part == LABEL_WORKSPACE && of != BY_WORKSPACE;
         const bool is_name = label->part == LABEL_JOB_NAME || of == BY_SKU || of == BY_USER ||
                              of == BY_PIPELINE || of >= BY_TAG;
-        const uint32_t context = has_several_workspaces(book) ? IN_FILES : IN_DATA;
+
         columns[i] = (table_column){label->title, label->key, is_name ? ALIGN_CUT : ALIGN_LEFT,
-                                    is_context ? context : IN_ALL};
+                                    is_context && !jobs_share_ids(book) ? IN_FILES : IN_ALL};
     }
     return by->label_count;
 }

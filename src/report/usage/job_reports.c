@@ -67,7 +67,7 @@ static void write_engine(table *grid, const photon_trial *trial, bool photon)
     table_usd(grid, usd, 0);
     buffer *verdict = page_scratch(grid->to);
     if (photon && !isnan(trial->all_in_usd.low)) {
-        buffer_printf(verdict, "%s to %s a run: ", format_change(trial->all_in_usd.low, 0).text,
+        buffer_printf(verdict, "%s to %s: ", format_change(trial->all_in_usd.low, 0).text,
                       format_change(trial->all_in_usd.high, 0).text);
     }
     buffer_printf(verdict, "%s%s", photon ? verdicts[trial->verdict] : "",
@@ -76,7 +76,8 @@ static void write_engine(table *grid, const photon_trial *trial, bool photon)
     table_end_row(grid, STYLE_PLAIN, usd);
     if (photon) {
         buffer text = {0};
-        buffer_printf(&text, "Photon %s%s", isnan(trial->all_in_usd.low) ? "verdict: " : "costs ",
+        buffer_printf(&text, "%s%s",
+                      isnan(trial->all_in_usd.low) ? "" : "Photon changes a run's cost by ",
                       buffer_text(verdict));
         table_detail(grid, buffer_text(&text));
         buffer_free(&text);

@@ -93,7 +93,7 @@ class RandomAccounts(Case):
                 since = [rows for rows, setup in zip(own, setups) if setup == setups[-1]]
                 dbus = sum(row["usage_quantity"] for rows in since for row in rows) / len(since) * 730 / 24
                 today = next(option for option in result["options"] if option["id"] == workload["current"])
-                self.assertAlmostEqual(today["dbu_usd"] / dbus, Decimal(PRICES[since[0][0]["sku_name"]][1]), 6, workload)
+                self.assertAlmostEqual(today["dbu_usd"] / dbus / Decimal(PRICES[since[0][0]["sku_name"]][1]), 1, 4, workload)
 
 
 class WorkedByHand(Case):

@@ -4,6 +4,8 @@
 /* How far a measured runtime may move the cost from what was billed. */
 static const double MACHINES_TOLERANCE = 0.03;
 static const double SIZE_TOLERANCE = 0.005;
+/* Four decimals of a worker, so that rounding in the bill leaves 14 as 14. */
+static const double WORKERS_SCALE = 1e4;
 static const double LONGEST_RUN_HOURS = 7 * 24;
 
 typedef struct {
@@ -113,7 +115,8 @@ static void write_cluster(const keys *to, const billed_runs *sum, key_id runtime
         draft_text(to->out, to->workload, KEY_DRIVER,
                    shape.driver != NULL ? type_name(to->billed, shape.driver) : NULL);
     }
-    draft_amount(to->out, to->workload, KEY_WORKERS, shape.workers < 1e-9 ? 0 : shape.workers);
+    draft_amount(to->out, to->workload, KEY_WORKERS,
+                 round(shape.workers * WORKERS_SCALE) / WORKERS_SCALE);
     if (isnan(mean_duration(sum))) {
         write_spread(to, KEY_NODE_HOURS, sum->hour_samples, run_samples(sum),
                      sum->hours / sum->runs);

@@ -227,8 +227,8 @@ void write_labels(table *grid, const grouped *all, const uint32_t *key)
         const group_label *label = &all->by->labels[i];
         short_text spare;
         const char *text = group_text(all, key, label, &spare);
-        const bool says_none =
-            page_is_prose(grid->to) && !(label->part == LABEL_JOB_NAME && has_job);
+        const bool says_none = (page_is_prose(grid->to) || grid->to->format == FORMAT_WORKBOOK) &&
+                               !(label->part == LABEL_JOB_NAME && has_job);
         table_text(grid, text == NULL && says_none ? label->none : text);
         has_job = label->part == LABEL_JOB && text != NULL;
     }

@@ -8,7 +8,14 @@
 #include "report/table.h"
 #include "report/workbook/book_file.h"
 
-enum { KEY_WIDTH = 30, VALUE_WIDTH = 70, WIDEST = 60, FILTER_WIDTH = 3, POINTS_PER_LINE = 15 };
+enum {
+    KEY_WIDTH = 30,
+    VALUE_WIDTH = 20,
+    SPARE_WIDTH = 50,
+    WIDEST = 60,
+    FILTER_WIDTH = 3,
+    POINTS_PER_LINE = 15
+};
 
 typedef enum {
     LOOK_PLAIN,
@@ -56,11 +63,23 @@ static const char *printable(plain_book *out, const char *text)
 
 void plain_book_line(plain_book *out, const char *text, bool strong)
 {
-    const size_t lines = strlen(text) / (KEY_WIDTH + VALUE_WIDTH) + 1;
+    const size_t lines = strlen(text) / (KEY_WIDTH + VALUE_WIDTH + SPARE_WIDTH) + 1;
     const lxw_row_t row = out->summary_row++;
     check(out, worksheet_set_row(out->summary, row, (double)(lines * POINTS_PER_LINE), NULL));
-    check(out, worksheet_merge_range(out->summary, row, 0, row, 1, printable(out, text),
+    check(out, worksheet_merge_range(out->summary, row, 0, row, 2, printable(out, text),
                                      out->looks[strong ? LOOK_STRONG_LINE : LOOK_LINE]));
+}
+
+static look look_of(double number, const char *shown)
+{
+    if (strchr(shown, '$') != NULL) {
+        return number != 0 && fabs(number) < HALF_CENT ? LOOK_SMALL_USD : LOOK_USD;
+    }
+    if (strchr(shown, '%') != NULL) {
+        return LOOK_SHARE;
+    }
+    return number == floor(number) ? LOOK_WHOLE
+                                   : (fabs(number) < 0.01 ? LOOK_PLAIN : LOOK_FRACTION);
 }
 
 void plain_book_fact(plain_book *out, const char *key, const char *text, double number)
@@ -69,7 +88,11 @@ void plain_book_fact(plain_book *out, const char *key, const char *text, double 
         return;
     }
     const lxw_row_t row = out->summary_row++;
-    lxw_format *format = out->looks[LOOK_FACT];
+    const char *unit = strrchr(key, '_');
+    lxw_format *format =
+        text != NULL
+            ? out->looks[LOOK_FACT]
+            : out->looks[look_of(number, unit != NULL && strcmp(unit, "_usd") == 0 ? "$" : "")];
     check(out, worksheet_write_string(out->summary, row, 0, printable(out, key), NULL));
     check(out, text != NULL
                    ? worksheet_write_string(out->summary, row, 1, printable(out, text), format)
@@ -103,18 +126,6 @@ void plain_book_text(plain_book *out, const char *text)
                                           header ? out->looks[LOOK_HEADER] : NULL));
     }
     widen(out, text_columns(clean, out->text.length) + (header ? FILTER_WIDTH : 0));
-}
-
-static look look_of(double number, const char *shown)
-{
-    if (strchr(shown, '$') != NULL) {
-        return number != 0 && fabs(number) < HALF_CENT ? LOOK_SMALL_USD : LOOK_USD;
-    }
-    if (strchr(shown, '%') != NULL) {
-        return LOOK_SHARE;
-    }
-    return number == floor(number) ? LOOK_WHOLE
-                                   : (fabs(number) < 0.01 ? LOOK_PLAIN : LOOK_FRACTION);
 }
 
 void plain_book_number(plain_book *out, double number, const char *shown)
@@ -170,7 +181,8 @@ static bool add_looks(plain_book *out)
     format_set_text_wrap(out->looks[LOOK_STRONG_LINE]);
     format_set_text_wrap(out->looks[LOOK_LINE]);
     format_set_align(out->looks[LOOK_LINE], LXW_ALIGN_VERTICAL_TOP);
-    format_set_align(out->looks[LOOK_FACT], LXW_ALIGN_LEFT);
+    format_set_align(out->looks[LOOK_FACT], LXW_ALIGN_RIGHT);
+    format_set_align(out->looks[LOOK_HEADER], LXW_ALIGN_CENTER);
     return true;
 }
 
@@ -184,6 +196,7 @@ static bool fill_book(const void *context, lxw_workbook *file, tco_error *err)
     }
     check(&out, worksheet_set_column(out.summary, 0, 0, KEY_WIDTH, NULL));
     check(&out, worksheet_set_column(out.summary, 1, 1, VALUE_WIDTH, NULL));
+    check(&out, worksheet_set_column(out.summary, 2, 2, SPARE_WIDTH, NULL));
     worksheet_fit_to_pages(out.summary, 1, 0);
     const output_format format = to->format;
     to->format = FORMAT_WORKBOOK;

@@ -72,12 +72,14 @@ bless: all
 sanitize:
 	@$(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' check-units check-commands
 
+# cppcheck does not see that a macro uses the members of a LIST.
 lint:
 	@echo clang-format; clang-format --dry-run -Werror $(ALL_CODE)
 	@echo layers; $(PYTHON) -B tests/layers.py
 	@echo warnings; $(SUBMAKE) -s BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' all > /dev/null
 	@echo cppcheck; cppcheck --quiet --error-exitcode=1 --std=c11 -j$$(nproc) --inline-suppr \
-	    --enable=warning,style,performance,portability -Iinclude -Isrc -D__GNUC__ src
+	    --enable=warning,style,performance,portability --suppress=unusedStructMember \
+	    -Iinclude -Isrc -D__GNUC__ src
 	@echo clang-tidy; echo $(filter %.c,$(ALL_CODE)) | xargs -n 4 -P $$(nproc) sh -c \
 	    'clang-tidy --quiet "$$@" -- $(PROJECT_CPPFLAGS) -Itests -fno-caret-diagnostics' -
 

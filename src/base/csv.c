@@ -16,9 +16,9 @@ static const char *closing_doubled(const char *at, const char *end)
     for (size_t done = 0; done <= (size_t)(end - at); done += BLOCK_BYTES) {
         const scan_block block = scan_load(at + done, end);
         const uint64_t quotes = scan_match(&block, '"');
-        const uint64_t outside = ~(quotes | scan_inside(quotes, &state));
-        if (outside != 0) {
-            return at + done + scan_first(outside) - 1;
+        const uint64_t within = quotes | scan_inside(quotes, &state);
+        if (within != UINT64_MAX) {
+            return at + done + scan_first(~within) - 1;
         }
     }
     return end;

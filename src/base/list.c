@@ -8,11 +8,12 @@ bool list_grow(void *items_pointer, size_t *capacity, size_t wanted, size_t item
     const size_t count = wanted > 2 * *capacity + FEWEST ? wanted : 2 * *capacity + FEWEST;
     void *items = NULL;
     memcpy(&items, items_pointer, sizeof items);
-    items = reallocarray(items, count, item_size);
-    if (items == NULL) {
+    void *larger = reallocarray(items, count, item_size);
+    if (larger == NULL) {
         return false;
     }
-    memcpy(items_pointer, &items, sizeof items);
+    memcpy(items_pointer, &larger, sizeof larger);
     *capacity = count;
+    /* cppcheck-suppress memleak ; the list has it */
     return true;
 }

@@ -5,19 +5,19 @@
 static const struct {
     bool (*write)(page *to, usage_report *report, tco_error *err);
     const char *by;    /* by default; NULL where it takes no --by */
+    const char *query; /* of `tco sql`, for the table that it needs */
     table_id needs;    /* besides usage */
-    const char *query; /* of `tco sql`, for that table */
     bool needs_usage;
 } reports[] = {
     /* In the order of report_names. */
-    {report_cost, "product", TABLE_NONE, NULL, true},
-    {report_photon, NULL, TABLE_NONE, NULL, true},
-    {report_weekly, "job,product", TABLE_NONE, NULL, true},
-    {report_runs, NULL, TABLE_RUNS, "job_run_timeline", false},
-    {report_warehouses, NULL, TABLE_QUERIES, "query_history", true},
-    {report_statements, NULL, TABLE_QUERIES, "query_history", true},
-    {report_all_purpose, NULL, TABLE_NONE, NULL, true},
-    {report_cpu, NULL, TABLE_NODES, "node_timeline", false},
+    {report_cost, "product", NULL, TABLE_NONE, true},
+    {report_photon, NULL, NULL, TABLE_NONE, true},
+    {report_weekly, "job,product", NULL, TABLE_NONE, true},
+    {report_runs, NULL, "job_run_timeline", TABLE_RUNS, false},
+    {report_warehouses, NULL, "query_history", TABLE_QUERIES, true},
+    {report_statements, NULL, "query_history", TABLE_QUERIES, true},
+    {report_all_purpose, NULL, NULL, TABLE_NONE, true},
+    {report_cpu, NULL, "node_timeline", TABLE_NODES, false},
 };
 
 static bool read_grouping(arguments *args, size_t chosen, grouping *by, tco_error *err)

@@ -37,7 +37,7 @@ static cJSON *random_value(generator *rng, uint32_t depth)
     if (kind < 4) {
         return kind == 0   ? cJSON_CreateNull()
                : kind == 1 ? cJSON_CreateNumber((double)random_below(rng, 2000) - 1000)
-               : kind == 2 ? cJSON_CreateBool(random_below(rng, 2))
+               : kind == 2 ? cJSON_CreateBool(random_below(rng, 2) == 0)
                            : random_string(rng);
     }
     cJSON *parent = kind == 4 ? cJSON_CreateObject() : cJSON_CreateArray();

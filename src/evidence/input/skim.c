@@ -46,7 +46,8 @@ const char *skim_past_nested(const char *at, const char *end, char quote_lead)
 
 const char *skim_past_nulls(const char *member, const char *end)
 {
-    for (const char *at = member; end - at > 2 * LANE_BYTES; at += (size_t)2 * LANE_BYTES) {
+    for (const char *at = member; end - at > (ptrdiff_t)2 * LANE_BYTES;
+         at += (size_t)2 * LANE_BYTES) {
         uint64_t stops = 0;
         uint64_t commas = 0;
         for (size_t half = 0; half <= LANE_BYTES; half += LANE_BYTES) {

@@ -94,34 +94,12 @@ static bool find_homes(account *billed, const double *quantities, tco_error *err
     return true;
 }
 
-/* The cost model prices one node for an hour, so that its rules for rates stand only there. */
-static double quote_node(const account *billed, const tariff *rates, const char *item,
-                         double vm_usd_per_hour)
-{
-    tco_workload machine = TCO_WORKLOAD_INIT;
-    machine.option = option_ids[rates->sku.photon ? OPTION_PHOTON : OPTION_CLASSIC];
-    machine.cloud = cloud_names[rates->cloud];
-    machine.region = billed->homes[rates->cloud].region;
-    machine.compute = fields[KEY_COMPUTE].choices[rates->sku.family->compute];
-    machine.instance = ledger_text(&billed->book, rates->node_type);
-    machine.runs_per_month = machine.nodes = machine.runtime_hours = 1;
-    machine.vm_usd_per_hour = vm_usd_per_hour;
-    tco_cost cost = {.item_count = 0};
-    tco_error unused;
-    const bool ok = quoter_quote(billed->quotes, billed->request.prices, &machine, &cost, &unused);
-    for (size_t i = 0; ok && i < cost.item_count; i++) {
-        if (strcmp(cost.items[i].kind, item) == 0) {
-            return isnan(vm_usd_per_hour) ? cost.items[i].usd : cost.items[i].quantity;
-        }
-    }
-    return NAN;
-}
-
 static bool take_catalog_price(account *billed, tariff *rates)
 {
     market where;
     const price listed =
-        rates->is_dbu && sku_market(billed->request.prices, &rates->sku, rates->cloud, &where)
+        rates->is_dbu && rates->sku.family != NULL &&
+                sku_market(billed->request.prices, &rates->sku, rates->cloud, &where)
             ? catalog_find(billed->request.prices, &where, PRICE_USD_PER_DBU,
                            catalog_item_named(rates->sku.family->item))
             : (price){.value = NAN};
@@ -174,9 +152,10 @@ bool tariff_make(account *billed, const char *sku_name, uint32_t unit, uint32_t 
         for (uint64_t seed = 0; seed < 3; seed++) {
             out->node_mark |= UINT64_C(1) << hash_bytes(type, strlen(type), seed) % 64;
         }
-        const double dbu_per_hour = quote_node(billed, out, "dbu", 0);
-        out->dbu_per_hour = dbu_per_hour > 0 ? dbu_per_hour : NAN;
-        out->vm_usd_per_hour = isnan(dbu_per_hour) ? NAN : quote_node(billed, out, "vm", NAN);
+        const node_rates hourly =
+            node_rates_of(billed->quotes, &billed->homes[cloud], &out->sku, type);
+        out->dbu_per_hour = hourly.dbu_per_hour;
+        out->vm_usd_per_hour = hourly.vm_usd_per_hour;
     }
     if (billed->has_price_file) {
         out->history = prices_of(book, out->sku_name, text_of_cloud(book, cloud), unit);
@@ -235,9 +214,12 @@ static bool find_period(account *billed)
                      rows->count > 0 ? billed->book.last_s / SECONDS_PER_HOUR - first_hour + 1 : 0,
                      sizeof *used);
 
+    if (used == NULL) {
+        return false;
+    }
     billed->first_s = UINT32_MAX;
     billed->days = (day_range){INT32_MAX, 0};
-    for (size_t i = 0; used != NULL && i < rows->count; i++) {
+    for (size_t i = 0; i < rows->count; i++) {
         const usage_row *row = &rows->items[i];
         billed->first_s = row->start_s < billed->first_s ? row->start_s : billed->first_s;
         billed->last_s = row->end_s > billed->last_s ? row->end_s : billed->last_s;
@@ -251,7 +233,7 @@ static bool find_period(account *billed)
         idle_s = used[hour - first_hour] ? 0 : idle_s + SECONDS_PER_HOUR;
         billed->longest_idle_s = idle_s > billed->longest_idle_s ? idle_s : billed->longest_idle_s;
     }
-    return used != NULL;
+    return true;
 }
 
 bool account_open(account *out, file_list *files, const account_request *request, tco_error *err)
@@ -262,7 +244,7 @@ bool account_open(account *out, file_list *files, const account_request *request
         return false;
     }
     out->has_price_file = book->table_rows[TABLE_PRICES] > 0;
-    out->quotes = quoter_make(1);
+    out->quotes = node_quoter_make(request->prices);
     out->kind_tariffs = arena_alloc(&out->memory, book->kinds.count, sizeof *out->kind_tariffs);
     double *quantities = arena_zeroed(&out->memory, book->kinds.count, sizeof *quantities);
     if (out->quotes == NULL || out->kind_tariffs == NULL || quantities == NULL) {
@@ -281,7 +263,7 @@ void account_free(account *billed)
 {
     ledger_free(&billed->book);
     free(billed->tariffs.items);
-    quoter_free(billed->quotes);
+    node_quoter_free(billed->quotes);
     arena_free(&billed->memory);
 }
 

@@ -2,9 +2,8 @@
 #ifndef EVIDENCE_USAGE_ACCOUNT_H
 #define EVIDENCE_USAGE_ACCOUNT_H
 
+#include "evidence/usage/node_rates.h"
 #include "evidence/usage/price_windows.h"
-#include "evidence/usage/sku.h"
-#include "model/quote.h"
 
 typedef struct {
     const catalog *prices;
@@ -46,7 +45,7 @@ typedef struct {
     uint32_t first_s, last_s; /* of the usage within the days that were asked for */
     day_range days;           /* the same */
     uint32_t longest_idle_s; /* so much may lie unseen before its first usage, and after its last */
-    quoter *quotes;
+    node_quoter *quotes;
     arena memory;
 } account;
 

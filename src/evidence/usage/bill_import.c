@@ -288,8 +288,7 @@ static void remark_left_out(const conversion *job)
 {
     static const char *const reasons[LEFT_COUNT] = {
         [LEFT_DELETED] = "the job was deleted",
-        [LEFT_ELSEWHERE] = "its price is another cloud's, region's, tier's or SKU's; import it "
-                           "with --cloud, --region or --tier",
+        [LEFT_ELSEWHERE] = "its SKU has another price; try --cloud, --region or --tier",
         [LEFT_NO_MACHINE] =
             "the catalog lacks the instance type's rate or price; give them with --pricing",
         [LEFT_NO_PRICE] = "a DBU has no price in this region; add list_prices, or give --pricing"};

@@ -63,7 +63,7 @@ static bool add_episode(billed_runs *out, const account *billed, const episode *
     const double duration_hours = each->run != NULL ? each->run->duration_ms / MS_PER_HOUR : NAN;
     out->dbu_samples[out->episodes % MAX_SAMPLES] = dbus;
     out->hour_samples[out->episodes++ % MAX_SAMPLES] = hours;
-    if (duration_hours > 0 && (!each->run->cut || !only_typical)) {
+    if (duration_hours > 0) {
         out->duration_samples[out->timed++ % MAX_SAMPLES] = duration_hours;
         out->duration_hours += duration_hours;
     }

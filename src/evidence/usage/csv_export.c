@@ -18,7 +18,8 @@ static bool read_header(export_file *file, const tag_keys *wanted, chunk *piece,
     const char *end = piece->text + piece->length;
     csv_header_place place;
     if (!csv_find_header(*at, end, is_column_name, &place)) {
-        return table_fail_unknown(0, err);
+        (void)table_fail_unknown(0, err);
+        return false;
     }
     span names[CSV_MAX_COLUMNS];
     size_t count = 0;
@@ -26,8 +27,10 @@ static bool read_header(export_file *file, const tag_keys *wanted, chunk *piece,
     file->dialect.separator = place.separator;
     const csv_status status = csv_scan_row(at, end, file->dialect, names, &count);
     file->header = calloc(1, sizeof *file->header);
-    bool ok = (file->header != NULL || fail_memory(err)) &&
-              (status == CSV_WHOLE || csv_fail(status, err));
+    if (file->header == NULL) {
+        return fail_memory(err);
+    }
+    bool ok = status == CSV_WHOLE || csv_fail(status, err);
     while (count > 0 && names[count - 1].length == 0) {
         count--;
     }

@@ -96,37 +96,42 @@ static bool counts_for_setup(const episode *each, bool all_count)
     return all_count || (each->runs > 0 && (each->run == NULL || run_is_typical(each->run)));
 }
 
+typedef LIST(presence) presences;
+
+/* Episode `at` is the one that counts after `count` others. */
+static bool note_presence(presences *seen, const episode *each, size_t at, size_t count)
+{
+    for (size_t i = 0; i < seen->count; i++) {
+        seen->items[i].next_episode =
+            seen->items[i].last + 1 == count ? at : seen->items[i].next_episode;
+    }
+    for (const history_piece *piece = each->pieces; piece < each->end; piece++) {
+        size_t i = 0;
+        while (i < seen->count && seen->items[i].tariff != piece->tariff) {
+            i++;
+        }
+        if (i == seen->count &&
+            !list_add(seen, (presence){piece->tariff, count, count, 0, at, at})) {
+            return false;
+        }
+        presence *own = &seen->items[i];
+        own->longest_gap =
+            count > own->last + own->longest_gap + 1 ? count - own->last - 1 : own->longest_gap;
+        own->last = count;
+    }
+    return true;
+}
+
 /* A tariff came or went where it is absent, at the start or at the end, for longer than it ever
  * was in between. So types that take turns, as in a fleet, are one set-up. */
 static bool find_change(payer_history *out, bool all_count)
 {
-    LIST(presence) seen = {0};
+    presences seen = {0};
     size_t count = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < out->episodes.count; i++) {
         const episode *each = &out->episodes.items[i];
-        if (!counts_for_setup(each, all_count)) {
-            continue;
-        }
-        for (size_t at = 0; at < seen.count; at++) {
-            seen.items[at].next_episode =
-                seen.items[at].last + 1 == count ? i : seen.items[at].next_episode;
-        }
-        for (const history_piece *piece = each->pieces; ok && piece < each->end; piece++) {
-            size_t at = 0;
-            while (at < seen.count && seen.items[at].tariff != piece->tariff) {
-                at++;
-            }
-            ok = at < seen.count ||
-                 list_add(&seen, (presence){piece->tariff, count, count, 0, i, i});
-            if (ok && count > seen.items[at].last) {
-                presence *own = &seen.items[at];
-                own->longest_gap = count - own->last - 1 > own->longest_gap ? count - own->last - 1
-                                                                            : own->longest_gap;
-                own->last = count;
-            }
-        }
-        count++;
+        ok = !counts_for_setup(each, all_count) || note_presence(&seen, each, i, count++);
     }
     for (size_t at = 0; at < seen.count; at++) {
         const presence *own = &seen.items[at];

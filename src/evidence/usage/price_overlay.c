@@ -40,7 +40,8 @@ static bool find_scope(current_price *each, const ledger *book, const catalog *p
                                ? home->cloud
                                : cloud_named(ledger_text(book, each->latest->cloud));
     each->sku = sku_read(each->name, cloud);
-    if (each->sku.family == NULL || (unit != NULL && strcmp(unit, "DBU") != 0)) {
+    if (each->name == NULL || each->sku.family == NULL ||
+        (unit != NULL && strcmp(unit, "DBU") != 0)) {
         return false;
     }
     if (home == NULL) {

@@ -100,7 +100,8 @@ void query_write(size_t query, day_range days, buffer *out)
     const int32_t ends[] = {days.first, days.last};
     const char *const open_ends[] = {"date_sub(current_date(), 90)", "current_date()"};
     const char *at = queries[query];
-    for (size_t end = 0; strchr(at, '?') != NULL; end++, at = strchr(at, '?') + 1) {
+    for (size_t end = 0; end < COUNT_OF(ends) && strchr(at, '?') != NULL;
+         end++, at = strchr(at, '?') + 1) {
         buffer_add(out, at, strcspn(at, "?"));
         if (ends[end] == INT32_MIN || ends[end] == INT32_MAX) {
             buffer_puts(out, open_ends[end]);

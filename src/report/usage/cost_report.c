@@ -185,6 +185,7 @@ bool report_cost(page *to, usage_report *report, tco_error *err)
         }
         report->found = &found;
         ok = usage_document(to, report, "Databricks usage", fill_cost, true, err);
+        report->found = NULL;
     }
     free(found.ranks);
     free(found.all.groups.items);

@@ -2,6 +2,7 @@
 # make run      install missing packages, build, and print the TPC-DS comparison
 # make test     install missing packages, build, and run the tests
 # make install  honours PREFIX and DESTDIR
+# make dist     pack the committed source as build/tco-VERSION.tar.gz
 # More for maintainers are in tests/checks.mk.
 
 PREFIX ?= /usr/local
@@ -35,7 +36,8 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))
 CORE_OBJECTS := $(call objects,base formula catalog scenario model model/options) $(BUILD)/prices.o
 LIBRARY_OBJECTS := $(CORE_OBJECTS) $(call objects,api)
 ANALYSIS_OBJECTS := $(call objects,analysis evidence evidence/*)
-PROGRAM_OBJECTS := $(ANALYSIS_OBJECTS) $(call objects,report report/* cli cli/*) $(BUILD)/examples.o
+PROGRAM_OBJECTS := $(ANALYSIS_OBJECTS) $(call objects,report report/* cli cli/repl) $(BUILD)/examples.o
+COMMAND_OBJECTS := $(filter-out %/cli/main.o,$(PROGRAM_OBJECTS)) $(CORE_OBJECTS)
 PRICE_LISTS := pricing/sources.csv pricing/doubts.csv pricing/regions.csv
 PRICE_TABLES := $(filter-out $(PRICE_LISTS),$(sort $(wildcard pricing/*.csv)))
 EXAMPLES := $(sort $(wildcard scenarios/nightly-etl-*.json)) scenarios/tpcds.json
@@ -44,10 +46,10 @@ EXAMPLES := $(sort $(wildcard scenarios/nightly-etl-*.json)) scenarios/tpcds.jso
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;) mkdir -p $(@D);
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all run test install uninstall clean has-cjson has-program-libraries
+.PHONY: all run test dist install uninstall clean has-cjson has-program-libraries
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/tco $(BUILD)/libtco.a $(BUILD)/libtco.so
+all: $(BUILD)/tco $(BUILD)/libtco.a $(BUILD)/libtco.so $(addprefix $(BUILD)/described.,man bash zsh)
 
 # A second make, because the first looked for the packages before they were there.
 run:
@@ -100,7 +102,21 @@ $(BUILD)/libtco.so: $(LIBRARY_OBJECTS)
 	$(call say,LINK) $(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@.$(VERSION) && \
 	    ln -sf libtco.so.$(VERSION) $(BUILD)/$(SONAME) && ln -sf $(SONAME) $@
 
-INSTALLED := $(BINDIR)/tco $(INCLUDEDIR)/tco.h $(DATADIR)/tco \
+$(BUILD)/describe: $(call objects,cli/describe) $(COMMAND_OBJECTS)
+	$(call say,LINK) $(LINK) $^ $(PROGRAM_LIBS) $(LIBS) -o $@
+
+$(BUILD)/described.%: $(BUILD)/describe
+	$(call say,GEN) $< $* > $@
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=tco-$(VERSION)/ -o $(BUILD)/tco-$(VERSION).tar.gz HEAD
+
+MAN_PAGE := $(DATADIR)/man/man1/tco.1
+BASH_COMPLETION := $(DATADIR)/bash-completion/completions/tco
+ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_tco
+INSTALLED := $(BINDIR)/tco $(INCLUDEDIR)/tco.h $(DATADIR)/tco $(DATADIR)/doc/tco \
+    $(MAN_PAGE) $(BASH_COMPLETION) $(ZSH_COMPLETION) \
     $(addprefix $(LIBDIR)/,libtco.a libtco.so $(SONAME) libtco.so.$(VERSION) pkgconfig/tco.pc)
 
 install: all
@@ -110,6 +126,11 @@ install: all
 	cp -Pf $(BUILD)/$(SONAME) $(BUILD)/libtco.so "$(DESTDIR)$(LIBDIR)"
 	find scenarios -type f -exec install -D -m 644 {} "$(DESTDIR)$(DATADIR)/tco/{}" \;
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/tco" pricing/sources.csv
+	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/doc/tco" $(filter-out %.in,$(wildcard docs/*))
+	install -D -m 644 $(BUILD)/described.bash "$(DESTDIR)$(BASH_COMPLETION)"
+	install -D -m 644 $(BUILD)/described.zsh "$(DESTDIR)$(ZSH_COMPLETION)"
+	sed -e 's|@VERSION@|$(VERSION)|; s|@DATADIR@|$(DATADIR)|; /^@COMMANDS@/{r $(BUILD)/described.man' -e 'd}' \
+	    docs/tco.1.in | install -D -m 644 /dev/stdin "$(DESTDIR)$(MAN_PAGE)"
 	sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 	    src/api/tco.pc.in | install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/tco.pc"
 

@@ -3,6 +3,9 @@
 # make sanitize  the same under ASan and UBSan
 # make test-samples SAMPLES=DIR  read real exports and event logs that are not ours to ship
 # make test-spark  run the queries of `tco sql`, and the docs' downloads, against real Apache Spark
+# make test-release  install from the archive and a clone, with gcc and clang; run the scanner on arm64
+# make fuzz      each parser for FUZZ_SECONDS, or ONLY=usage; what it finds becomes a test
+# make test-threads  the command tests under ThreadSanitizer
 # make lint      clang-format, clang-tidy, strict warnings and cppcheck
 # make format    let clang-format rewrite the code
 # make bless     rewrite the output shown in the docs and the command-line tests; read the diff
@@ -22,7 +25,7 @@ TRANSCRIBE = $(PYTHON) -B tests/transcripts.py --build $(BUILD)
 SANITIZERS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: check check-units check-commands check-hosts sanitize lint format bless bench \
-    test-samples test-spark
+    test-samples test-spark test-release test-threads fuzz
 .SECONDARY: $(UNIT_TESTS:=.o) $(BUILD)/tests/support.o
 
 $(BUILD)/tests/%.o: PROJECT_CPPFLAGS += -Itests
@@ -51,6 +54,7 @@ check-commands: $(BUILD)/tco $(BUILD)/compile-prices
 	@$(PYTHON) -B tests/model/reference.py $(BUILD)/tco
 	@$(PYTHON) -B tests/cli/terminal.py $(BUILD)/tco
 	@$(PYTHON) -B tests/evidence/bills.py $(BUILD)/tco
+	@$(PYTHON) -B tests/fuzz/run.py --replay $(BUILD)/tco
 	@$(PYTHON) -B tests/report/workbook.py $(BUILD)/tco
 
 check-hosts: all
@@ -65,6 +69,25 @@ $(RIVALS):
 test-spark: $(BUILD)/tco $(RIVALS)
 	@for test in tests/spark/*.py; do \
 	    SPARK_LOCAL_IP=127.0.0.1 micromamba run -p $(abspath $(RIVALS)) python -B $$test $(BUILD)/tco || exit; done
+
+test-release: dist
+	@.ci/packages build release
+	@tests/release/install.sh $(BUILD)/tco-$(VERSION).tar.gz
+	@aarch64-linux-gnu-gcc $(PROJECT_CPPFLAGS) $(WARNINGS) -Werror -O2 -static tests/release/scanner.c \
+	    src/base/scan.c src/evidence/input/skim.c -o $(BUILD)/scanner-arm64
+	@printf 'arm64: '; qemu-aarch64 $(BUILD)/scanner-arm64
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzz.o $(COMMAND_OBJECTS)
+	$(call say,LINK) $(LINK) -fsanitize=fuzzer $^ $(PROGRAM_LIBS) $(LIBS) -o $@
+
+FUZZ_SECONDS ?= 180
+fuzz:
+	@.ci/packages build fuzz
+	@$(SUBMAKE) -s CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer > /dev/null
+	@$(PYTHON) -B tests/fuzz/run.py $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(ONLY)
+
+test-threads:
+	@$(SUBMAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' check-units check-commands
 
 bless: all
 	@$(TRANSCRIBE) --rewrite $(TRANSCRIPTS) $(HOST_TRANSCRIPTS)

@@ -149,7 +149,7 @@ const command commands[] = {
      EXAMPLES("tco import export/ --region us-west-2 > bill.json",
               "tco import logs/ --into bill.json > measured.json",
               "tco import job.json --runtime 40m > job-cost.json")},
-    {"sql", AT_SHELL, OFFER_NOTHING, "[QUERY]...", 0, SIZE_MAX, ALWAYS | FLAG(SINCE) | FLAG(UNTIL), run_sql,
+    {"sql", AT_SHELL, OFFER_QUERIES, "[QUERY]...", 0, SIZE_MAX, ALWAYS | FLAG(SINCE) | FLAG(UNTIL), run_sql,
      "print the queries that export Databricks' system tables",
      "Print the queries whose results `tco usage` and `tco import` read, by default for the last 90 "
      "days. A QUERY is usage, list_prices, jobs, job_run_timeline, query_history, node_timeline, or "

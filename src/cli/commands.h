@@ -43,6 +43,7 @@ typedef enum {
     OFFER_WORKLOADS,
     OFFER_SNAPSHOTS,
     OFFER_PRICES,
+    OFFER_QUERIES,
     OFFER_FILES
 } offer;
 

@@ -1,0 +1,26 @@
+#!/bin/sh
+# Installs the committed source as a user would: from the archive with gcc, and from a clone with
+# clang. Each source is deleted before what it installed is used.
+set -eu
+top=$PWD archive=$(realpath "$1") work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset MAKEFLAGS MAKELEVEL
+
+try() {
+    prefix=$work/$1-prefix
+    make -s -j"$(nproc)" -C "$work/$1" install CC="$2" CFLAGS='-O2 -Werror' PREFIX="$prefix" > /dev/null
+    rm -rf "${work:?}/$1"
+    cd "$prefix"
+    bin/tco scenario share/tco/scenarios/tpcds.json | grep -q 'cheapest at \$9\.84 a month'
+    bin/tco usage share/tco/scenarios/account -f json | grep -q '"total_usd": 43\.626257504629730300326'
+    # shellcheck disable=SC2046
+    "$2" share/doc/tco/quote.c $(PKG_CONFIG_PATH=lib/pkgconfig pkg-config --cflags --libs tco) -o "$work/quote"
+    LD_LIBRARY_PATH=lib "$work/quote" | grep -q 'dbu: \$12\.35'
+    echo "installed from the $1 with $2"
+}
+
+mkdir "$work/archive"
+tar -xzf "$archive" -C "$work/archive" --strip-components=1
+try archive gcc
+git clone -q "file://$top" "$work/clone"
+try clone clang

@@ -69,6 +69,7 @@ const char *text_skip_space(const char *text)
 char *text_trim(char *text, size_t length)
 {
     char *end = text + length;
+    *end = '\0';
     text += text_skip_space(text) - text;
     /* A space has one to three bytes, and its last is no visible ASCII. */
     for (size_t back = 1;

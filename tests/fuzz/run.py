@@ -66,7 +66,7 @@ def fuzz(fuzzer, seconds, name):
                                f"-artifact_prefix={HERE}/found/{name}-"], cwd=folder, env=os.environ | {"FUZZ_COMMAND": command},
                               stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False)
     report = [line for line in done.stderr.splitlines() if not line.startswith(("#", '"', "\t", "INFO"))]
-    print(f"{name}:", "\n".join(report[-40:]) if done.returncode else report[-1], flush=True)
+    print(f"{name}:", "\n".join(report[:20]) if done.returncode else report[-1], flush=True)
     return done.returncode == 0
 
 

@@ -1,5 +1,6 @@
 """Compares `tco usage` and `tco import` with sums in Python's decimals, and with cases worked by hand."""
 import collections
+import datetime
 import gzip
 import io
 import json
@@ -91,6 +92,8 @@ class RandomAccounts(Case):
                 own = [rows for _, rows in sorted(runs[workload["job_id"]].items())]
                 setups = [{(row["sku_name"], row["usage_metadata"]["node_type"]) for row in rows} for rows in own]
                 since = [rows for rows, setup in zip(own, setups) if setup == setups[-1]]
+                if own[0][0]["sku_name"] == own[-1][0]["sku_name"] and (len(since) < 3 or len(own) - len(since) < 2):
+                    since = own  # other node types are a change only if they last
                 dbus = sum(row["usage_quantity"] for rows in since for row in rows) / len(since) * 730 / 24
                 today = next(option for option in result["options"] if option["id"] == workload["current"])
                 self.assertAlmostEqual(today["dbu_usd"] / dbus / Decimal(PRICES[since[0][0]["sku_name"]][1]), 1, 4, workload)
@@ -171,6 +174,46 @@ class WorkedByHand(Case):
                  "PREMIUM_ALL_PURPOSE_COMPUTE_(PHOTON),DBU,2026-06-01,20,c,i3.xlarge\n")
         found = self.run_tco("usage", self.save("usage", usage), "--report", "all-purpose", "-f", "json")
         self.assertEqual([round(found[key], 9) for key in ("all_purpose_usd", "job_compute_usd")], [11, Decimal("4.35")])
+
+
+class Imports(Case):
+    def imported(self, runs, *words, timeline=""):
+        """A run is its day from 1 June, its hour, and its DBUs by SKU and node type. Gives the DBUs a month."""
+        usage = "workspace_id,job_id,usage_unit,job_run_id,usage_start_time,usage_end_time,sku_name,node_type,usage_quantity\n"
+        for number, (day, hour, parts) in enumerate(runs):
+            start = datetime.datetime(2026, 6, 1) + datetime.timedelta(days=day, hours=hour)
+            usage += "".join(f"1,1,DBU,{number},{start},{start + datetime.timedelta(hours=1)},PREMIUM_JOBS_{part},{dbus}\n"
+                             for part, dbus in parts.items())
+        self.scenario = self.run_tco("import", self.save("usage", usage), self.save("timeline", timeline), *words)
+        priced = self.run_tco("scenario", self.save("s.json", json.dumps(self.scenario, default=float)), "-f", "json")
+        today = [option for each in priced["workloads"] for option in each["options"] if option["id"] == each["current"]]
+        return float(sum(option["dbu_usd"] / Decimal("0.35" if option["id"] == "serverless" else "0.15") for option in today))
+
+    DAILY = {"COMPUTE,i3.xlarge": 5}
+    MONTH_DAYS = 730 / 24
+
+    def test_one_odd_run_is_no_change(self):
+        for odd in (0, 14, 29):
+            runs = [(day, 2, self.DAILY | ({"COMPUTE,i3.2xlarge": 150} if day == odd else {})) for day in range(30)]
+            self.assertAlmostEqual(self.imported(runs), 10 * self.MONTH_DAYS, 3)
+
+    def test_a_new_schedule_comes_with_the_new_set_up(self):
+        runs = [(day, hour, self.DAILY) for day in range(20) for hour in range(24)]
+        runs += [(day, 0, {"SERVERLESS_COMPUTE_US_EAST_OHIO,": 20}) for day in range(20, 30)]
+        self.assertAlmostEqual(self.imported(runs), 20 * self.MONTH_DAYS, 3)
+
+    def test_the_period_is_the_time_that_is_billed(self):
+        june = [(day, 2, self.DAILY) for day in range(30)]
+        late = [(-90, 2, self.DAILY), (-90, 2, {"COMPUTE,i3.xlarge": -5})]
+        for runs in (june + [(day + 61, 2, self.DAILY) for day in range(31)], june + late):
+            self.assertAlmostEqual(self.imported(runs), 5 * self.MONTH_DAYS, 3)
+        weekdays = [run for run in june[:14] if run[0] % 7 < 5]
+        self.assertAlmostEqual(self.imported(weekdays, "--since", "2026-06-01", "--until", "2026-06-14"), 5 * self.MONTH_DAYS * 5 / 7, 3)
+
+    def test_the_size_comes_from_the_timed_runs(self):
+        timeline = "workspace_id,job_id,run_id,period_start_time,period_end_time,result_state\n1,1,0,2026-06-01 02:00,2026-06-01 02:30,SUCCEEDED\n"
+        self.imported([(day, 2, {"COMPUTE,i3.xlarge": 10 if day else 2.5}) for day in range(3)], timeline=timeline)
+        self.assertEqual([self.scenario["workloads"][0][key] for key in ("workers", "runtime")], [4, "90 min"])
 
 
 outcome = unittest.main(exit=False, testRunner=unittest.TextTestRunner(io.StringIO())).result

@@ -15,7 +15,7 @@ TYPES = {
     "usage_quantity": MONEY, "usage_date": "date", "custom_tags": "map<string,string>", "driver": "boolean",
     "usage_metadata": "struct<cluster_id:string,job_id:string,warehouse_id:string,node_type:string,job_run_id:string,"
                       "dlt_pipeline_id:string,dlt_update_id:string,job_name:string,run_name:string>",
-    "identity_metadata": "struct<run_as:string,created_by:string,owned_by:string>",
+    "identity_metadata": "struct<run_as:string,created_by:string,owned_by:string,run_by:string>",
     "product_features": "struct<is_serverless:boolean,is_photon:boolean>",
     "pricing": f"struct<default:{MONEY},promotional:struct<default:{MONEY}>,effective_list:struct<default:{MONEY}>>",
     "compute": "struct<type:string,cluster_id:string,warehouse_id:string>", "total_task_duration_ms": "bigint",

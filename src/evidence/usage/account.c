@@ -205,37 +205,6 @@ static bool check_size(const account *billed, const double *quantities, tco_erro
                                             "spreadsheet drop its decimal points?");
 }
 
-static bool find_period(account *billed)
-{
-    const usage_rows *rows = &billed->book.rows;
-    const uint32_t first_hour = billed->book.first_s / SECONDS_PER_HOUR;
-    bool *used =
-        arena_zeroed(&billed->memory,
-                     rows->count > 0 ? billed->book.last_s / SECONDS_PER_HOUR - first_hour + 1 : 0,
-                     sizeof *used);
-
-    if (used == NULL) {
-        return false;
-    }
-    billed->first_s = UINT32_MAX;
-    billed->days = (day_range){INT32_MAX, 0};
-    for (size_t i = 0; i < rows->count; i++) {
-        const usage_row *row = &rows->items[i];
-        billed->first_s = row->start_s < billed->first_s ? row->start_s : billed->first_s;
-        billed->last_s = row->end_s > billed->last_s ? row->end_s : billed->last_s;
-        billed->days.first = row->day < billed->days.first ? row->day : billed->days.first;
-        billed->days.last = row->day > billed->days.last ? row->day : billed->days.last;
-
-        used[row->start_s / SECONDS_PER_HOUR - first_hour] = true;
-    }
-    for (uint32_t hour = billed->first_s / SECONDS_PER_HOUR, idle_s = 0;
-         hour < billed->last_s / SECONDS_PER_HOUR; hour++) {
-        idle_s = used[hour - first_hour] ? 0 : idle_s + SECONDS_PER_HOUR;
-        billed->longest_idle_s = idle_s > billed->longest_idle_s ? idle_s : billed->longest_idle_s;
-    }
-    return true;
-}
-
 bool account_open(account *out, file_list *files, const account_request *request, tco_error *err)
 {
     *out = (account){.book = {.tags = request->tags, .days = request->days}, .request = *request};
@@ -255,7 +224,8 @@ bool account_open(account *out, file_list *files, const account_request *request
         quantities[row->kind] += fabs(decimal_double(row->quantity));
     }
     return find_homes(out, quantities, err) &&
-           ((find_period(out) && add_tariffs(out)) || fail_memory(err)) &&
+           ((period_find(&out->period, book, &out->memory) && add_tariffs(out)) ||
+            fail_memory(err)) &&
            check_size(out, quantities, err);
 }
 

@@ -3,6 +3,7 @@
 #define EVIDENCE_USAGE_ACCOUNT_H
 
 #include "evidence/usage/node_rates.h"
+#include "evidence/usage/period.h"
 #include "evidence/usage/price_windows.h"
 
 typedef struct {
@@ -40,11 +41,9 @@ typedef struct {
     market homes[CLOUD_ANY];
     region_basis home_bases[CLOUD_ANY];
     const char *oldest_price,
-        *newest_price;        /* the dates of the catalog's DBU prices that are used */
-    bool has_own_prices;      /* some come from an overlay */
-    uint32_t first_s, last_s; /* of the usage within the days that were asked for */
-    day_range days;           /* the same */
-    uint32_t longest_idle_s; /* so much may lie unseen before its first usage, and after its last */
+        *newest_price;   /* the dates of the catalog's DBU prices that are used */
+    bool has_own_prices; /* some come from an overlay */
+    billing_period period;
     node_quoter *quotes;
     arena memory;
 } account;

@@ -31,7 +31,9 @@ typedef struct {
     catalog prices;   /* as the scenario will have them */
     left_out *faults; /* of each tariff */
     double months;
-    size_t changed;
+    size_t changed, thin;
+    double changed_from_usd, changed_to_usd; /* a month */
+    bool is_what_if;
     struct {
         size_t count;
         double usd;
@@ -55,18 +57,19 @@ static double latest_usd(const tariff *rates, double quantity)
     return rates->history.count > 0 ? quantity * latest_price(rates) : 0;
 }
 
-/* The tier that most of the Spark work is on. */
+/* The tier that most of the Spark work is on, above all in the last week. */
 static tier_id main_tier(const account *billed)
 {
     double dbus[TIER_ANY + 1] = {0};
     for (size_t i = 0; i < billed->book.rows.count; i++) {
         const usage_row *row = &billed->book.rows.items[i];
         const tariff *rates = tariff_of(billed, row);
-        dbus[rates->sku.tier] += rates->sku.family != NULL &&
-                                         rates->sku.family->work != WORK_OTHER &&
-                                         rates->cloud == billed->cloud
-                                     ? decimal_double(row->quantity)
-                                     : 0;
+        dbus[rates->sku.tier] +=
+            rates->sku.family != NULL && rates->sku.family->work != WORK_OTHER &&
+                    rates->cloud == billed->cloud
+                ? decimal_double(row->quantity) *
+                      (row->day > billed->period.days.last - DAYS_PER_WEEK ? 1 : 1e-6)
+                : 0;
     }
     tier_id most = TIER_PREMIUM;
     for (tier_id tier = 0; tier < TIER_ANY; tier++) {
@@ -126,6 +129,8 @@ static void judge_tariffs(conversion *job)
                 .value;
         const bool what_if =
             !has_tier || (family->regional && !has_region && billed->request.region != NULL);
+        job->is_what_if = job->is_what_if || (what_if && family->work != WORK_OTHER &&
+                                              fabs(usd - latest_price(rates)) > 1e-9);
         if (rates->cloud != job->home.cloud ||
             (!what_if && fabs(usd - latest_price(rates)) > 1e-9)) {
             job->faults[i] = LEFT_ELSEWHERE;
@@ -192,18 +197,33 @@ static size_t add_workload(conversion *job, const payer *each, bool is_part)
     return workload;
 }
 
-/* How often it runs does not depend on its set-up, so that comes from the whole period. */
-static bool write_line(conversion *job, const payer *each, bool is_part)
+/* How many times a month the runs since the change come. The whole period gives the better rate,
+ * unless the schedule changed with the set-up. */
+static double times_a_month(const conversion *job)
 {
     const payer_history *history = &job->history;
+    const billing_period *period = &job->billed.period;
     double runs = 0;
     double runs_since = 0;
     for (size_t i = 0; i < history->episodes.count; i++) {
         runs += history->episodes.items[i].runs;
         runs_since += i >= history->since ? history->episodes.items[i].runs : 0;
     }
+    const double since_s =
+        (double)history->episodes.items[history->since].pieces->start_ms / MS_PER_SECOND;
+    const double days_since =
+        fmin(fmax(ceil((period->last_s - since_s) / SECONDS_PER_DAY), 1), period->length_days);
+    const double expected = runs * days_since / period->length_days;
+    const bool same_schedule =
+        history->since == 0 || fabs(runs_since - expected) <= fmax(2, 0.2 * expected);
+    return (same_schedule ? runs / runs_since : period->length_days / days_since) / job->months;
+}
+
+static bool write_line(conversion *job, const payer *each, bool is_part)
+{
+    const payer_history *history = &job->history;
     const size_t workload = add_workload(job, each, is_part);
-    draft_amount(job->out, workload, KEY_RUNS, job->sum.runs * runs / runs_since / job->months);
+    draft_amount(job->out, workload, KEY_RUNS, job->sum.runs * times_a_month(job));
     buffer *note = &job->note;
     buffer_clear(note);
     buffer_printf(note, "From %s",
@@ -216,14 +236,15 @@ static bool write_line(conversion *job, const payer *each, bool is_part)
                 .text);
     }
     buffer_puts(note, history->by_day ? "; a run here is a day of use." : ".");
-    const bool ok = billed_runs_write(job->out, workload, &job->billed, history, &job->sum, note);
+    const bool ok =
+        billed_runs_write(job->out, workload, &job->billed, history, &job->sum, note, &job->thin);
     draft_text(job->out, workload, KEY_NOTE, buffer_text(note));
     return ok && !note->failed;
 }
 
 static bool convert(conversion *job, const payer *each)
 {
-    if (!history_read(&job->history, each->pieces, each->end)) {
+    if (!history_read(&job->history, &job->billed, each->pieces, each->end)) {
         return false;
     }
     const char *cause = NULL;
@@ -239,12 +260,19 @@ static bool convert(conversion *job, const payer *each)
         return true;
     }
     uint32_t lines = 0;
+    double since_usd = 0;
     for (const history_piece *piece = job->history.episodes.items[job->history.since].pieces;
          piece < each->end; piece++) {
         const billing_line line = line_of(&job->billed.tariffs.items[piece->tariff]);
+        since_usd +=
+            latest_usd(&job->billed.tariffs.items[piece->tariff], atto_double(piece->dbus));
         lines |= 1U << (line.option * (COMPUTE_DLT_ADVANCED + 1U) + line.compute);
     }
-    job->changed += job->history.since > 0;
+    if (job->history.since > 0) {
+        job->changed++;
+        job->changed_from_usd += each->named.usd / job->months;
+        job->changed_to_usd += since_usd * times_a_month(job);
+    }
     bool ok = true;
     for (uint32_t left = lines; ok && left != 0; left &= left - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctz(left);
@@ -288,7 +316,7 @@ static void remark_left_out(const conversion *job)
 {
     static const char *const reasons[LEFT_COUNT] = {
         [LEFT_DELETED] = "the job was deleted",
-        [LEFT_ELSEWHERE] = "its SKU has another price; try --cloud, --region or --tier",
+        [LEFT_ELSEWHERE] = "its SKU's price is not that of this --cloud, --region and --tier",
         [LEFT_NO_MACHINE] =
             "the catalog lacks the instance type's rate or price; give them with --pricing",
         [LEFT_NO_PRICE] = "a DBU has no price in this region; add list_prices, or give --pricing"};
@@ -299,6 +327,34 @@ static void remark_left_out(const conversion *job)
                        format_count((double)job->left[fault].count, "workload").text,
                        reasons[fault], buffer_text(&job->left[fault].names));
         }
+    }
+}
+
+static void remark_doubts(const conversion *job)
+{
+    if (job->billed.period.missing_days > 0) {
+        draft_note(
+            job->out,
+            "The period leaves out %s in between without any usage, as an export may be missing.",
+            format_count(job->billed.period.missing_days, "day").text);
+    }
+    if (job->changed > 0) {
+        draft_note(job->out,
+                   "%s changed set-up, and only the runs since count: %s a month in DBUs, against "
+                   "%s over the whole period.",
+                   format_count((double)job->changed, "workload").text,
+                   format_usd(job->changed_to_usd).text, format_usd(job->changed_from_usd).text);
+    }
+    if (job->thin > 0) {
+        draft_note(job->out,
+                   "For %s, an option was measured on fewer than %d runs; measure more before you "
+                   "trust that comparison.",
+                   format_count((double)job->thin, "workload").text, FEWEST_RUNS);
+    }
+    if (job->is_what_if) {
+        draft_note(
+            job->out,
+            "The bill is for another region or tier, so the workloads' prices differ from its.");
     }
 }
 
@@ -320,7 +376,8 @@ static bool write_coverage(conversion *job, tco_error *err)
                "From %s of usage, %s to %s. The workloads cover %s of the Databricks spend at the "
                "latest list prices; the rest, %s a month, is in %s.",
                format_count(job->months * HOURS_PER_MONTH / 24, "day").text,
-               format_day(billed->days.first).text, format_day(billed->days.last).text,
+               format_day(billed->period.days.first).text,
+               format_day(billed->period.days.last).text,
                format_percent(usd > 0 ? 1 - other_usd / usd : 1).text,
                format_usd(other_usd / job->months).text, fields[KEY_PLAN_OTHER_SPEND].path);
     if (billed->home_bases[billed->cloud] != REGION_GIVEN) {
@@ -333,31 +390,15 @@ static bool write_coverage(conversion *job, tco_error *err)
         draft_note(out,
                    "Prices are the catalog's; add an export of list_prices for the account's own.");
     }
+    remark_doubts(job);
     remark_left_out(job);
     for (size_t i = 0; ok && i < totals.unpriced.count; i++) {
         const named_quantity *each = &totals.unpriced.items[i];
         draft_remark(out, "%s %s of %s has no price, and is in no total.",
                      format_number(atto_double(each->quantity), 6).text, each->unit, each->name);
     }
-    if (job->changed > 0) {
-        draft_remark(out, "%s changed set-up, and only the runs since then count.",
-                     format_count((double)job->changed, "workload").text);
-    }
     totals_free(&totals);
     return ok;
-}
-
-/* Whole days, unless the account is never idle for as long as the part that is missing. */
-static double months_of(const account *billed)
-{
-    const day_range asked = billed->request.days;
-    const double first_s = fmax(billed->book.first_s, (double)asked.first * SECONDS_PER_DAY);
-    const double last_s = fmin(billed->book.last_s, ((double)asked.last + 1) * SECONDS_PER_DAY);
-    const double days = (last_s - first_s) / SECONDS_PER_DAY;
-    const double whole_days = fmax(ceil(days), 1);
-    const bool is_cut = days > 1 && (whole_days - days) * SECONDS_PER_DAY >
-                                        billed->longest_idle_s + SECONDS_PER_HOUR;
-    return (is_cut ? days : whole_days) * 24 / HOURS_PER_MONTH;
 }
 
 static bool convert_account(conversion *job, const import_request *request, tco_error *err)
@@ -365,7 +406,7 @@ static bool convert_account(conversion *job, const import_request *request, tco_
     account *billed = &job->billed;
     run_list runs = {.places = NULL};
     history_pieces pieces = {0};
-    job->months = months_of(billed);
+    job->months = billed->period.length_days * 24 / HOURS_PER_MONTH;
     job->faults = arena_zeroed(&billed->memory, billed->tariffs.count, sizeof *job->faults);
     bool ok = (job->faults != NULL || fail_memory(err)) && write_market(job, request, err);
     if (ok) {

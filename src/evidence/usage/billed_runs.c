@@ -41,7 +41,7 @@ static bool add_episode(billed_runs *out, const account *billed, const episode *
         own += is_on_line(&billed->tariffs.items[piece->tariff], out->line);
     }
     const bool pure = own == (size_t)(each->end - each->pieces);
-    const bool typical = each->runs > 0 && (each->run == NULL || run_is_typical(each->run));
+    const bool typical = each->is_typical;
     if (own == 0 || (only_typical && !(pure && typical))) {
         return true;
     }
@@ -66,6 +66,7 @@ static bool add_episode(billed_runs *out, const account *billed, const episode *
     if (duration_hours > 0) {
         out->duration_samples[out->timed++ % MAX_SAMPLES] = duration_hours;
         out->duration_hours += duration_hours;
+        out->timed_dbus += dbus;
     }
     out->runs += each->runs;
     out->dbus += dbus;
@@ -90,7 +91,7 @@ bool billed_runs_sum(billed_runs *out, const account *billed, const payer_histor
                      size_t first, billing_line line, bool only_typical)
 {
     out->line = line;
-    out->runs = out->dbus = out->hours = out->duration_hours = 0;
+    out->runs = out->dbus = out->hours = out->duration_hours = out->timed_dbus = 0;
     out->episodes = out->timed = out->types.count = 0;
     out->is_pure = out->is_typical = true;
     out->driver = NULL;

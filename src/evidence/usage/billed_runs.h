@@ -26,8 +26,8 @@ typedef struct {
     billing_line line;
     double runs, dbus, hours;
     size_t episodes, timed;
-    double duration_hours; /* of those that are timed */
-    bool is_pure;          /* no run had anything on another line */
+    double duration_hours, timed_dbus; /* of those that are timed */
+    bool is_pure;                      /* no run had anything on another line */
     bool is_typical;
     LIST(node_hours) types; /* the most hours first */
     const char *driver;     /* its type, where node_timeline shows it */
@@ -43,8 +43,10 @@ bool billed_runs_sum(billed_runs *out, const account *billed, const payer_histor
 bool billed_runs_are_priced(const billed_runs *sum);
 
 /* Writes today's keys, and what the job's runs on other options measured. A remark for the
- * workload's note goes to `note`. False when memory runs out. */
+ * workload's note goes to `note`, and `*thin` counts it if another option has few runs. False when
+ * memory runs out. */
 bool billed_runs_write(draft *out, size_t workload, const account *billed,
-                       const payer_history *history, const billed_runs *today, buffer *note);
+                       const payer_history *history, const billed_runs *today, buffer *note,
+                       size_t *thin);
 
 #endif

@@ -250,7 +250,10 @@ static bool make_slice(entry_batch *batch, record *row, entry *out, tco_error *e
                                 &out->slice.end_ms, err);
     out->slice.end = end_of(row);
     out->run = KEY_OF(batch, TEXT(WORKSPACE), TEXT(JOB), NOTHING, TEXT(RUN));
-    if (record_says(row, COLUMN_RUN_TYPE, "submit_run") && record_has(row, COLUMN_RUN_NAME)) {
+    /* A notebook's child run is billed to its parent, and a run without a name is Untitled. */
+    out->run.length = record_says(row, COLUMN_RUN_TYPE, "workflow_run") ? 0 : out->run.length;
+    if (record_says(row, COLUMN_RUN_TYPE, "submit_run") && record_has(row, COLUMN_RUN_NAME) &&
+        !record_says(row, COLUMN_RUN_NAME, "untitled")) {
         out->texts = KEY_OF(batch, TEXT(RUN_NAME));
     }
     return ok;

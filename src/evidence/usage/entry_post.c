@@ -197,6 +197,9 @@ static void post_slice(posting *to, const entry *next)
     ledger *book = to->book;
     run_slice slice = next->slice;
     slice.run = run_of(to, next->run, NO_KEY);
+    if (slice.run == NO_KEY) {
+        return;
+    }
     if (!to->failed && next->texts.length > 0) {
         const char *at = to->bytes + next->texts.offset;
         const uint32_t job = book->run_owners.items[slice.run];

@@ -19,18 +19,25 @@ int subject_order(const void *one, const void *other);
 
 /* Photon before and after. */
 
-enum { PHOTON_FEWEST_RUNS = 3 };
-
 typedef struct {
     double classic, photon; /* means per run */
     double low, high;       /* the 95% interval of photon - classic */
 } two_means;
 
-typedef enum { PHOTON_KEEP, PHOTON_TURN_OFF, PHOTON_TOO_FEW, PHOTON_UNPRICED } photon_verdict;
+typedef enum {
+    PHOTON_KEEP,
+    PHOTON_TURN_OFF,
+    PHOTON_TOO_FEW,
+    PHOTON_SAME,
+    PHOTON_FAILURES,
+    PHOTON_UNPRICED
+} photon_verdict;
 
 typedef struct {
     subject job; /* all-in, over the runs that are compared */
     size_t classic_runs, photon_runs;
+    size_t classic_failures, photon_failures;
+    double classic_failed_usd, photon_failed_usd;
     two_means dbus, minutes, all_in_usd;
     bool same_machines, on_photon_now;
     photon_verdict verdict;
@@ -80,7 +87,7 @@ typedef struct {
 
 typedef struct {
     LIST(week_cost) weeks;
-    const week_cost *latest; /* the last whole one that has a mean to compare with, or NULL */
+    const week_cost *latest; /* the last whole one, if it has a mean to compare with; or NULL */
     bool ends_with_export;   /* so its last hours may not be billed yet */
     grouped now, before;
     LIST(mover) movers; /* the largest change first */

@@ -84,71 +84,76 @@ bool history_find(history_pieces *out, const account *billed, const run_list *ru
     return ok;
 }
 
-/* A tariff's place among the episodes that count. */
-typedef struct {
-    uint32_t tariff;
-    size_t first, last, longest_gap;
-    size_t first_episode, next_episode; /* the one that counts after its last */
-} presence;
+typedef enum { BY_ITS_SKUS, BY_ITS_TARIFFS } setup_detail;
 
-static bool counts_for_setup(const episode *each, bool all_count)
+/* A hash of its tariffs, or of one of its SKUs, the same one for the same set. */
+static uint64_t setup_of(const account *billed, const episode *each, setup_detail detail)
 {
-    return all_count || (each->runs > 0 && (each->run == NULL || run_is_typical(each->run)));
-}
-
-typedef LIST(presence) presences;
-
-/* Episode `at` is the one that counts after `count` others. */
-static bool note_presence(presences *seen, const episode *each, size_t at, size_t count)
-{
-    for (size_t i = 0; i < seen->count; i++) {
-        seen->items[i].next_episode =
-            seen->items[i].last + 1 == count ? at : seen->items[i].next_episode;
-    }
+    uint64_t set = 0;
     for (const history_piece *piece = each->pieces; piece < each->end; piece++) {
-        size_t i = 0;
-        while (i < seen->count && seen->items[i].tariff != piece->tariff) {
-            i++;
-        }
-        if (i == seen->count &&
-            !list_add(seen, (presence){piece->tariff, count, count, 0, at, at})) {
-            return false;
-        }
-        presence *own = &seen->items[i];
-        own->longest_gap =
-            count > own->last + own->longest_gap + 1 ? count - own->last - 1 : own->longest_gap;
-        own->last = count;
+        const tariff *rates = &billed->tariffs.items[piece->tariff];
+        const char *sku = ledger_text(&billed->book, rates->sku_name);
+        const uint64_t hash = hash_bytes(sku, strlen(sku), 0) + rates->sku.photon;
+        set = detail == BY_ITS_TARIFFS
+                  ? set + hash_bytes(&rates->node_mark, sizeof rates->node_mark, hash)
+                  : (hash > set ? hash : set);
     }
-    return true;
+    return set;
 }
 
-/* A tariff came or went where it is absent, at the start or at the end, for longer than it ever
- * was in between. So types that take turns, as in a fleet, are one set-up. */
-static bool find_change(payer_history *out, bool all_count)
+static bool shares_a_sku(const account *billed, const episode *a, const episode *b)
 {
-    presences seen = {0};
-    size_t count = 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < out->episodes.count; i++) {
-        const episode *each = &out->episodes.items[i];
-        ok = !counts_for_setup(each, all_count) || note_presence(&seen, each, i, count++);
+    bool shared = false;
+    for (const history_piece *one = a->pieces; one < a->end; one++) {
+        for (const history_piece *other = b->pieces; other < b->end; other++) {
+            const tariff *rates[] = {&billed->tariffs.items[one->tariff],
+                                     &billed->tariffs.items[other->tariff]};
+            shared = shared || (rates[0]->sku_name == rates[1]->sku_name &&
+                                rates[0]->sku.photon == rates[1]->sku.photon);
+        }
     }
-    for (size_t at = 0; at < seen.count; at++) {
-        const presence *own = &seen.items[at];
-        const size_t came = own->first > own->longest_gap ? own->first_episode : 0;
-        const size_t changed = count - 1 - own->last > own->longest_gap ? own->next_episode : came;
-        out->since = changed > out->since ? changed : out->since;
-    }
-    free(seen.items);
-    return ok;
+    return shared;
 }
 
-bool history_read(payer_history *out, const history_piece *pieces, const history_piece *end)
+/* Where the last stretch of like runs starts, if that is a change; else 0. Another engine is
+ * someone's decision, so one run shows it, and so does going back after a trial. Other node types
+ * may be a month-end task or a fleet's choice, so they must be new, and must last. */
+static size_t find_change(const payer_history *history, const account *billed, setup_detail detail)
+{
+    const episode *first = NULL;  /* of the last stretch */
+    const episode *before = NULL; /* the one before that */
+    uint64_t now = 0;
+    size_t alike = 0;
+    size_t earlier = 0;
+    size_t returns = 0;
+    bool was_alike = true;
+    for (size_t i = history->episodes.count; i-- > 0;) {
+        const episode *each = &history->episodes.items[i];
+        if (!each->is_typical) {
+            continue;
+        }
+        const uint64_t setup = setup_of(billed, each, detail);
+        now = first == NULL ? setup : now;
+        before = before == NULL && setup != now ? each : before;
+        first = before == NULL ? each : first;
+        *(before == NULL ? &alike : &earlier) += 1;
+        returns += setup == now && !was_alike;
+        was_alike = setup == now;
+    }
+    const bool changed = before != NULL && first != NULL &&
+                         (!shares_a_sku(billed, before, first)
+                              ? returns <= 1
+                              : returns == 0 && alike >= FEWEST_RUNS && earlier > 1);
+    return changed ? (size_t)(first - history->episodes.items) : 0;
+}
+
+bool history_read(payer_history *out, const account *billed, const history_piece *pieces,
+                  const history_piece *end)
 {
     out->episodes.count = out->since = 0;
     out->by_day = true;
     while (pieces < end) {
-        episode next = {pieces, pieces, pieces->run, pieces->run != NULL};
+        episode next = {pieces, pieces, pieces->run, pieces->run != NULL, false};
         for (; next.end < end && next.end->run == pieces->run &&
                next.end->start_ms == pieces->start_ms;
              next.end++) {
@@ -160,10 +165,17 @@ bool history_read(payer_history *out, const history_piece *pieces, const history
             return false;
         }
     }
-    bool any_counts = false;
     for (size_t i = 0; i < out->episodes.count; i++) {
-        out->episodes.items[i].runs += out->by_day;
-        any_counts = any_counts || counts_for_setup(&out->episodes.items[i], false);
+        episode *each = &out->episodes.items[i];
+        const int32_t day = (int32_t)(each->pieces->start_ms / MS_PER_DAY);
+        each->runs += out->by_day;
+        /* The last day of an export is never all there. */
+        each->is_typical =
+            each->runs > 0 && (each->run != NULL ? run_is_typical(each->run)
+                                                 : !out->by_day || day < billed->period.days.last);
     }
-    return find_change(out, !any_counts);
+    const size_t by_skus = find_change(out, billed, BY_ITS_SKUS);
+    const size_t by_tariffs = find_change(out, billed, BY_ITS_TARIFFS);
+    out->since = by_skus > by_tariffs ? by_skus : by_tariffs;
+    return true;
 }

@@ -25,6 +25,7 @@ typedef struct {
     const history_piece *pieces, *end;
     const run_facts *run;
     double runs; /* that it stands for */
+    bool is_typical;
 } episode;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
 } payer_history;
 
 /* From one payer's pieces. `out` may be used again; free its episodes at the end. */
-bool history_read(payer_history *out, const history_piece *pieces, const history_piece *end);
+bool history_read(payer_history *out, const account *billed, const history_piece *pieces,
+                  const history_piece *end);
 
 #endif

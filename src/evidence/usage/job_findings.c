@@ -7,6 +7,9 @@
 #include "evidence/usage/findings.h"
 
 static const double MS_PER_MINUTE = 60000;
+static const double SAME_COST_SHARE = 0.05;
+/* Start-up is a larger part of a shorter run, which lowers its average size. */
+static const double SAME_SIZE_SHARE = 0.2;
 
 subject subject_of_job(const ledger *book, uint32_t job, double usd)
 {
@@ -44,6 +47,17 @@ static double minutes_of(const run_facts *run)
     return run->duration_ms / MS_PER_MINUTE;
 }
 
+static double nodes_of(const run_facts *run)
+{
+    return run->machine_hours * MS_PER_HOUR / run->duration_ms;
+}
+
+/* A run may have serverless tasks as well. */
+static uint32_t engine_of(const run_facts *run)
+{
+    return run->engines & (uint32_t)(ON_CLASSIC | ON_PHOTON);
+}
+
 static double all_in_usd_of(const run_facts *run)
 {
     return run->usd + run->machines_usd;
@@ -58,8 +72,8 @@ static sample sample_of(const job_runs *job, uint8_t engine, double (*value_of)(
 {
     size_t count = 0;
     for (const run_facts *run = job->first; run < job->end; run++) {
-        if (run->engines == engine && run_is_typical(run) &&
-            (value_of != minutes_of || run->has_timeline)) {
+        if (engine_of(run) == engine && run_is_typical(run) &&
+            (run->has_timeline || (value_of != minutes_of && value_of != nodes_of))) {
             job->scratch[count++] = value_of(run);
         }
     }
@@ -87,31 +101,48 @@ static photon_verdict judge(const photon_trial *trial)
     if (isnan(trial->all_in_usd.classic + trial->all_in_usd.photon)) {
         return PHOTON_UNPRICED;
     }
-    if (trial->classic_runs < PHOTON_FEWEST_RUNS || trial->photon_runs < PHOTON_FEWEST_RUNS) {
+    if (trial->classic_runs < FEWEST_RUNS || trial->photon_runs < FEWEST_RUNS) {
         return PHOTON_TOO_FEW;
     }
-    const double rounding_usd = 1e-9 * trial->all_in_usd.classic;
-    return trial->all_in_usd.high < -rounding_usd
-               ? PHOTON_KEEP
-               : (trial->all_in_usd.low > rounding_usd ? PHOTON_TURN_OFF : PHOTON_TOO_FEW);
+    const two_means *usd = &trial->all_in_usd;
+    const double with_failures_usd =
+        usd->photon + trial->photon_failed_usd / (double)trial->photon_runs - usd->classic -
+        trial->classic_failed_usd / (double)trial->classic_runs;
+    if (usd->high < -1e-9 * usd->classic) {
+        return with_failures_usd < 0 ? PHOTON_KEEP : PHOTON_FAILURES;
+    }
+    if (usd->low > 1e-9 * usd->classic) {
+        return with_failures_usd > 0 ? PHOTON_TURN_OFF : PHOTON_FAILURES;
+    }
+    return fmax(-usd->low, usd->high) <= SAME_COST_SHARE * usd->classic ? PHOTON_SAME
+                                                                        : PHOTON_TOO_FEW;
 }
 
 static bool add_trial(photon_trials *out, const ledger *book, const job_runs *job)
 {
     photon_trial trial = {.job = subject_of_job(book, job->first->job, 0)};
-    uint64_t node_types[ON_PHOTON + 1] = {0};
+    uint64_t node_types[2] = {0};
     for (const run_facts *run = job->first; run < job->end; run++) {
-        if ((run->engines == ON_CLASSIC || run->engines == ON_PHOTON) && run_is_typical(run)) {
-            trial.on_photon_now = run->engines == ON_PHOTON;
-            *(trial.on_photon_now ? &trial.photon_runs : &trial.classic_runs) += 1;
+        const bool photon = engine_of(run) == ON_PHOTON;
+        if (!photon && engine_of(run) != ON_CLASSIC) {
+            continue;
+        }
+        if (run_is_typical(run)) {
+            trial.on_photon_now = photon;
+            *(photon ? &trial.photon_runs : &trial.classic_runs) += 1;
             trial.job.usd += all_in_usd_of(run);
-            node_types[run->engines] |= run->node_types;
+            node_types[photon] |= run->node_types;
+        } else if (run->end == END_FAILED) {
+            *(photon ? &trial.photon_failures : &trial.classic_failures) += 1;
+            *(photon ? &trial.photon_failed_usd : &trial.classic_failed_usd) += all_in_usd_of(run);
         }
     }
     if (trial.classic_runs == 0 || trial.photon_runs == 0) {
         return true;
     }
-    trial.same_machines = node_types[ON_CLASSIC] == node_types[ON_PHOTON];
+    const two_means nodes = compare_engines(job, nodes_of);
+    trial.same_machines = node_types[0] == node_types[1] &&
+                          !(fabs(nodes.photon / nodes.classic - 1) > SAME_SIZE_SHARE);
     trial.dbus = compare_engines(job, dbus_of);
     trial.minutes = compare_engines(job, minutes_of);
     trial.all_in_usd = compare_engines(job, all_in_usd_of);

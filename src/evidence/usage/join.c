@@ -13,6 +13,7 @@ typedef struct {
     size_t mask;
     size_t *file_ends; /* of each file's rows among those that are kept */
     size_t unnamed_twins;
+    bool has_sums;
 } joining;
 
 static inline uint32_t mixed(uint64_t a, uint64_t b)
@@ -22,21 +23,36 @@ static inline uint32_t mixed(uint64_t a, uint64_t b)
     return (uint32_t)((product ^ product >> 31U) * odd >> 32U);
 }
 
-/* What two exports of one record agree on, whatever their columns. A sum grows with late usage. */
+/* A copy that went through a double has lost its last digits. */
+static inline int64_t rough_quantity(const usage_row *row)
+{
+    const int64_t steps = 1000000;
+    return row->quantity.whole * steps +
+           (row->quantity.atto + ATTO_PER_UNIT / steps / 3) / (ATTO_PER_UNIT / steps);
+}
+
+/* What two exports of one record agree on, whatever their columns. A sum grows with late usage, and
+ * so may a row without an id. */
 static inline uint32_t record_hash(const usage_row *row)
 {
-    const uint64_t amount =
-        (uint64_t)row->quantity.atto + ((uint64_t)row->quantity.whole << 32U) + row->end_s;
-    if (row->form == ROW_LEGACY) {
-        return mixed(row->end_s, row->cluster ^ (uint64_t)row->quantity.atto);
+    switch (row->form) {
+    case ROW_UNNAMED:
+        return mixed((uint64_t)row->kind << 32U | row->end_s,
+                     (uint64_t)row->run << 32U | row->cluster);
+    case ROW_SUM:
+        return mixed(row->record_hash, 0);
+    default:
+        return mixed(row->form == ROW_LEGACY ? row->cluster : row->record_hash,
+                     ((uint64_t)rough_quantity(row) << 32U) + row->end_s);
     }
-    return mixed(row->record_hash, row->form == ROW_SUM ? 0 : amount);
 }
 
 static inline uint32_t whole_hash(const usage_row *row)
 {
-    return mixed((uint64_t)record_hash(row) << 32U | row->rest_hash,
-                 ((uint64_t)row->kind << 32U | row->run) + row->cluster);
+    const uint64_t amount =
+        (uint64_t)row->quantity.atto + ((uint64_t)row->quantity.whole << 32U) + row->end_s;
+    return mixed(row->record_hash + row->rest_hash + ((uint64_t)mixed(amount, row->cluster) << 32U),
+                 (uint64_t)row->kind << 32U | row->run);
 }
 
 static bool same_amount(const usage_row *a, const usage_row *b)
@@ -49,12 +65,19 @@ static bool same_record(const ledger *book, const usage_row *a, const usage_row 
 {
     const uint32_t *one = book->kinds.items[a->kind].facets;
     const uint32_t *other = book->kinds.items[b->kind].facets;
-    const bool same_source = a->form == ROW_LEGACY
-                                 ? a->cluster == b->cluster && a->cluster != NO_KEY &&
-                                       one[FACET_NODE_TYPE] == other[FACET_NODE_TYPE]
-                                 : a->record_hash == b->record_hash && a->form != ROW_UNNAMED;
-    return a->form == b->form && same_source && one[FACET_SKU] == other[FACET_SKU] &&
-           (a->form == ROW_SUM || same_amount(a, b));
+    if (a->form != b->form || a->form == ROW_SUM) {
+        return a->form == b->form && a->record_hash == b->record_hash;
+    }
+    if (a->form == ROW_UNNAMED) {
+        return a->kind == b->kind && a->run == b->run && a->cluster == b->cluster &&
+               a->end_s == b->end_s;
+    }
+    const bool same_source = a->form == ROW_RECORD
+                                 ? a->record_hash == b->record_hash
+                                 : a->cluster == b->cluster && a->cluster != NO_KEY &&
+                                       one[FACET_NODE_TYPE] == other[FACET_NODE_TYPE];
+    return same_source && one[FACET_SKU] == other[FACET_SKU] && a->end_s == b->end_s &&
+           rough_quantity(a) == rough_quantity(b);
 }
 
 static bool identical(const ledger *book, const usage_row *a, const usage_row *b)
@@ -83,7 +106,7 @@ static inline key_slot *slot_for(const joining *join, const usage_row *row, uint
 static void add_file(joining *join, const usage_row *rows, size_t count)
 {
     usage_rows *kept = &join->book->rows;
-    const size_t first = kept->count;
+
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count) {
             __builtin_prefetch(&join->slots[whole_hash(&rows[i + LOOK_AHEAD]) & join->mask]);
@@ -94,7 +117,7 @@ static void add_file(joining *join, const usage_row *rows, size_t count)
             join->book->duplicates++;
             continue;
         }
-        join->unnamed_twins += slot->number != 0 && slot->number <= first;
+        join->has_sums = join->has_sums || rows[i].form == ROW_SUM;
         kept->items[kept->count++] = rows[i];
         *slot = slot->number == 0 ? (key_slot){hash, (uint32_t)kept->count} : *slot;
     }
@@ -122,7 +145,7 @@ static bool fail_overlap(const joining *join, size_t row, size_t other_row, cons
 }
 
 /* Within one file such rows are different usage whose ids were redacted. */
-static bool check_records(const joining *join, tco_error *err)
+static bool check_records(joining *join, tco_error *err)
 {
     const usage_rows *kept = &join->book->rows;
     memset(join->slots, 0, (join->mask + 1) * sizeof *join->slots);
@@ -131,11 +154,13 @@ static bool check_records(const joining *join, tco_error *err)
             file++;
         }
         const uint32_t hash = record_hash(&kept->items[i]);
-        if (kept->items[i].form == ROW_UNNAMED) {
-            continue;
-        }
+
         key_slot *slot = slot_for(join, &kept->items[i], hash, same_record);
-        if (slot->number != 0 && file > 0 && slot->number <= join->file_ends[file - 1]) {
+        const bool repeats =
+            slot->number != 0 && (kept->items[i].form == ROW_SUM ||
+                                  (file > 0 && slot->number <= join->file_ends[file - 1]));
+        join->unnamed_twins += repeats;
+        if (repeats && kept->items[i].form != ROW_UNNAMED) {
             return fail_overlap(join, i, slot->number - 1,
                                 "with other columns or values for the same record", err);
         }
@@ -166,20 +191,23 @@ static bool check_forms(const joining *join, tco_error *err)
     return ok;
 }
 
-static bool check_overlap(const joining *join, tco_error *err)
+static bool check_overlap(joining *join, tco_error *err)
 {
     const usage_rows *kept = &join->book->rows;
     size_t alike = 0;
     while (alike < kept->count && kept->items[alike].form == kept->items[0].form) {
         alike++;
     }
+    if (!check_records(join, err) || (alike < kept->count && !check_forms(join, err))) {
+        return false;
+    }
     if (join->unnamed_twins > 0) {
         buffer_printf(&join->book->warnings,
-                      "%s without a record_id repeat rows of another file, and all are counted; if "
-                      "the exports overlap, the totals are too high\n",
+                      "%s without a record_id have the same times and ids as rows of another file, "
+                      "and all are counted; if the exports overlap, the totals are too high\n",
                       format_count((double)join->unnamed_twins, "row").text);
     }
-    return check_records(join, err) && (alike == kept->count || check_forms(join, err));
+    return true;
 }
 
 bool join_usage(ledger *book, export_file *files, tco_error *err)
@@ -200,8 +228,9 @@ bool join_usage(ledger *book, export_file *files, tco_error *err)
         size *= 2;
     }
     arena memory = {0};
-    joining join = {book, arena_zeroed(&memory, size, sizeof(key_slot)), size - 1,
-                    arena_alloc(&memory, file_count, sizeof(size_t)), 0};
+    joining join = {book,     arena_zeroed(&memory, size, sizeof(key_slot)),
+                    size - 1, arena_alloc(&memory, file_count, sizeof(size_t)),
+                    0,        false};
     bool ok = join.slots != NULL && join.file_ends != NULL;
     for (size_t i = 0; ok && i < file_count; i++) {
         usage_rows own = files[i].rows;
@@ -213,7 +242,8 @@ bool join_usage(ledger *book, export_file *files, tco_error *err)
         join.file_ends[i] = book->rows.count;
         free(is_first ? NULL : own.items);
     }
-    ok = (ok || fail_memory(err)) && (with_usage < 2 || check_overlap(&join, err));
+    ok = (ok || fail_memory(err)) &&
+         ((with_usage < 2 && !join.has_sums) || check_overlap(&join, err));
     arena_free(&memory);
     return ok;
 }

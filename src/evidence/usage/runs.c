@@ -2,10 +2,12 @@
 
 #include "base/order.h"
 
+enum { ENGINES = 4 };
+
 /* What is needed only until a run is summed up. */
 typedef struct {
-    uint64_t quantity; /* its lowest bits, to tell a run that was all retracted */
-    uint32_t first_end_s;
+    uint64_t quantities[ENGINES]; /* their lowest bits, to tell what was all retracted */
+    uint32_t first_end_s, last_end_s;
     int64_t end_ms;
 } run_sums;
 
@@ -52,11 +54,13 @@ static void add_usage(const account *billed, run_facts *runs, run_sums *sums)
             run->start_ms = start_ms;
             sum->first_end_s = row->end_s;
         }
-        sum->quantity += (uint64_t)decimal_atto(row->quantity);
+        sum->quantities[__builtin_ctz(engine_of(rates))] += (uint64_t)decimal_atto(row->quantity);
+        sum->last_end_s = row->end_s > sum->last_end_s ? row->end_s : sum->last_end_s;
         run->engines |= engine_of(rates);
         run->dbus += rates->is_dbu ? decimal_double(row->quantity) : 0;
         run->usd += row_net_usd(billed, row);
         run->machines_usd += row_machines_usd(rates, row);
+        run->machine_hours += row_machine_hours(rates, row);
         run->node_types |= rates->node_mark;
     }
 }
@@ -88,26 +92,39 @@ static size_t add_slices(const run_slice *slices, size_t count, run_facts *run, 
     return used;
 }
 
+/* DBUs start some minutes after a run does, and may stop a little before it. */
+static bool is_within_bill(const account *billed, int64_t ms)
+{
+    const int64_t slack_ms = MS_PER_HOUR / 6;
+    return range_has(billed->request.days, (int32_t)(ms / MS_PER_DAY)) &&
+           (billed->book.rows.count == 0 ||
+            (ms >= (int64_t)billed->period.first_s * MS_PER_SECOND - slack_ms &&
+             ms <= (int64_t)billed->period.last_s * MS_PER_SECOND + slack_ms));
+}
+
 /* False for a run that is left out. */
 static bool settle(const account *billed, run_facts *run, const run_sums *sum)
 {
-    const day_range days = billed->request.days;
     const bool never_ran = run->has_timeline && run->duration_ms == 0 && run->end != END_NONE;
-    if (sum->quantity == 0) {
-        run->engines = 0;
+    run->engines = 0;
+    for (uint32_t engine = 0; engine < ENGINES; engine++) {
+        run->engines |= (uint8_t)((sum->quantities[engine] != 0) << engine);
+    }
+    if (run->engines == 0) {
         run->dbus = run->machines_usd = run->usd = 0;
     }
     run->duration_ms =
         !run->has_timeline || run->cut || run->end == END_NONE ? NAN : run->duration_ms;
-    const int64_t first_ms = (int64_t)billed->first_s * MS_PER_SECOND;
-    const int64_t last_ms = (int64_t)billed->last_s * MS_PER_SECOND;
-    const bool in_days = range_has(days, (int32_t)(run->start_ms / MS_PER_DAY));
-    /* DBUs start some minutes after a run does, and may stop a little before it. */
-    run->cut = run->has_timeline && (isnan(run->duration_ms) || !in_days ||
-                                     !range_has(days, (int32_t)((sum->end_ms - 1) / MS_PER_DAY)) ||
-                                     run->start_ms < first_ms - MS_PER_HOUR / 6 ||
-                                     sum->end_ms > last_ms + MS_PER_HOUR / 6);
-    return run->engines != 0 || (run->has_timeline && !never_ran && in_days);
+    if (run->has_timeline) {
+        run->cut = isnan(run->duration_ms) || !is_within_bill(billed, run->start_ms) ||
+                   !is_within_bill(billed, sum->end_ms - 1);
+    } else {
+        /* It may still be going. */
+        run->cut = sum->last_end_s >= billed->period.last_s &&
+                   (billed->book.slices.count > 0 || billed->period.never_idle);
+    }
+    return run->engines != 0 ||
+           (run->has_timeline && !never_ran && is_within_bill(billed, run->start_ms));
 }
 
 bool runs_find(run_list *out, account *billed)

@@ -6,13 +6,16 @@
 
 enum { ON_CLASSIC = 1U, ON_PHOTON = 2U, ON_SERVERLESS = 4U, ON_OTHER = 8U };
 
+enum { FEWEST_RUNS = 3 }; /* to say anything of a mean */
+
 typedef struct {
     uint32_t run, job; /* the job is the first of its family */
     int64_t start_ms;  /* of its timeline, or else of its first bill */
 
     double dbus, usd, machines_usd; /* after the discount; NaN where a price is missing */
-    uint64_t node_types;            /* a hash of the set */
-    uint8_t engines;                /* none where nothing was billed */
+    double machine_hours;
+    uint64_t node_types; /* a hash of the set */
+    uint8_t engines;     /* none where nothing was billed */
 
     bool has_timeline;
     double duration_ms; /* NaN without a whole timeline */

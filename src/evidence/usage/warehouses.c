@@ -17,9 +17,9 @@ typedef struct {
 typedef struct {
     const account *billed;
     warehouse_costs *out;
-    key_set hour_keys, share_keys, workspaces;
+    key_set hour_keys, share_keys;
+    key_set history; /* each workspace and day that has a statement */
     LIST(billed_hour) hours;
-    LIST(day_range) histories; /* the days that each workspace has statements for */
 } sharing;
 
 static bool add_usage(sharing *all, const usage_row *row, tco_error *err)
@@ -48,16 +48,13 @@ static bool add_usage(sharing *all, const usage_row *row, tco_error *err)
 
 static bool note_history(sharing *all, const statement *query)
 {
-    const day_range own = {(int32_t)(query->start_ms / MS_PER_DAY),
-                           (int32_t)(query->end_ms / MS_PER_DAY)};
-    const uint32_t number = key_add(&all->workspaces, &query->workspace, sizeof query->workspace);
-    if (number == NO_KEY || (number == all->histories.count && !list_add(&all->histories, own))) {
-        return false;
+    bool ok = true;
+    for (int64_t day = query->start_ms / MS_PER_DAY; ok && day <= query->end_ms / MS_PER_DAY;
+         day++) {
+        const uint32_t key[] = {query->workspace, (uint32_t)day};
+        ok = key_add(&all->history, key, sizeof key) != NO_KEY;
     }
-    day_range *days = &all->histories.items[number];
-    *days = (day_range){own.first < days->first ? own.first : days->first,
-                        own.last > days->last ? own.last : days->last};
-    return true;
+    return ok;
 }
 
 typedef struct {
@@ -144,10 +141,8 @@ static bool price_statement(sharing *all, uint32_t number)
 /* An hour without statements is idle only where the history would have shown them. */
 static bool add_unused_hour(sharing *all, const billed_hour *hour)
 {
-    const uint32_t number =
-        key_find(&all->workspaces, &hour->key.workspace, sizeof hour->key.workspace);
-    const bool idle = number != NO_KEY && range_has(all->histories.items[number],
-                                                    (int32_t)(hour->key.hour / HOURS_PER_DAY));
+    const uint32_t key[] = {hour->key.workspace, hour->key.hour / HOURS_PER_DAY};
+    const bool idle = key_find(&all->history, key, sizeof key) != NO_KEY;
     *(idle ? &all->out->idle_usd : &all->out->no_history_usd) += hour->usd;
     return add_share(all, hour->key, NO_KEY,
                      (warehouse_share){.warehouse.usd = hour->usd,
@@ -195,8 +190,7 @@ bool warehouses_find(warehouse_costs *out, const account *billed, tco_error *err
     ok = ok && (share_out(&all) || fail_memory(err));
     key_set_free(&all.hour_keys);
     key_set_free(&all.share_keys);
-    key_set_free(&all.workspaces);
+    key_set_free(&all.history);
     free(all.hours.items);
-    free(all.histories.items);
     return ok;
 }

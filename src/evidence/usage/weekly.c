@@ -2,46 +2,41 @@
 #include "base/order.h"
 #include "evidence/usage/findings.h"
 
-/* The days that the export covers, within those that were asked for. A day at its edge is cut
- * if more of it is missing than the account is ever idle. */
-static day_range days_covered(const account *billed)
+static bool is_whole(const billing_period *period, int32_t monday)
 {
-    const day_range asked = billed->request.days;
-    const uint32_t missed_s =
-        (uint32_t)fmax(SECONDS_PER_DAY - SECONDS_PER_HOUR - 1.0 - billed->longest_idle_s, 0);
-    const int32_t first = (int32_t)((billed->book.first_s + missed_s) / SECONDS_PER_DAY);
-    const int32_t last = (int32_t)((billed->book.last_s - 1 - missed_s) / SECONDS_PER_DAY);
-    return (day_range){first > asked.first ? first : asked.first,
-                       last < asked.last ? last : asked.last};
+    int32_t day = monday;
+    while (day < monday + DAYS_PER_WEEK && period_has_whole_day(period, day)) {
+        day++;
+    }
+    return day == monday + DAYS_PER_WEEK;
 }
 
 static bool list_weeks(weekly_costs *out, const account *billed)
 {
     const usage_rows *rows = &billed->book.rows;
-    const day_range days = billed->days;
-    const day_range covered = days_covered(billed);
+    const day_range days = billed->period.days;
     const int32_t monday = first_day_of_week(days.first);
     for (int32_t day = monday; day <= days.last; day += DAYS_PER_WEEK) {
-        if (!list_add(&out->weeks, (week_cost){day,
-                                               range_has(covered, day) &&
-                                                   range_has(covered, day + DAYS_PER_WEEK - 1),
-                                               0, NAN})) {
+        if (!list_add(&out->weeks, (week_cost){day, is_whole(&billed->period, day), 0, NAN})) {
             return false;
         }
     }
     for (size_t i = 0; i < rows->count; i++) {
         const double usd = row_net_usd(billed, &rows->items[i]);
-        out->weeks.items[(rows->items[i].day - monday) / DAYS_PER_WEEK].usd += isnan(usd) ? 0 : usd;
+        if (range_has(days, rows->items[i].day) && !isnan(usd)) {
+            out->weeks.items[(rows->items[i].day - monday) / DAYS_PER_WEEK].usd += usd;
+        }
     }
     for (size_t i = TRAILING_WEEKS; i < out->weeks.count; i++) {
         week_cost *week = &out->weeks.items[i];
-        if (week->whole && week[-TRAILING_WEEKS].whole) {
-            week->trailing_usd = 0;
-            for (const week_cost *before = week - TRAILING_WEEKS; before < week; before++) {
-                week->trailing_usd += before->usd / TRAILING_WEEKS;
-            }
-            out->latest = week;
+        week->trailing_usd = week->whole ? 0 : NAN;
+        for (const week_cost *before = week - TRAILING_WEEKS; before < week; before++) {
+            week->trailing_usd += before->whole ? before->usd / TRAILING_WEEKS : NAN;
         }
+    }
+    for (size_t i = 0; i < out->weeks.count; i++) {
+        const week_cost *week = &out->weeks.items[i];
+        out->latest = !week->whole ? out->latest : (isnan(week->trailing_usd) ? NULL : week);
     }
     return true;
 }

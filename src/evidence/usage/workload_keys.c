@@ -26,9 +26,13 @@ static const char *type_name(const account *billed, const node_hours *type)
     return ledger_text(&billed->book, type->rates->node_type);
 }
 
+/* Runs that the timeline lacks are taken to have had the same size, and so a time to suit their
+ * DBUs. */
 static double mean_duration(const billed_runs *sum)
 {
-    return sum->is_pure && sum->timed > 0 ? sum->duration_hours / (double)sum->timed : NAN;
+    return sum->is_pure && sum->timed_dbus > 0
+               ? sum->duration_hours * sum->dbus / sum->timed_dbus / sum->runs
+               : NAN;
 }
 
 /* Samples scaled to this mean, or the mean alone. */
@@ -158,7 +162,8 @@ static void write_other_engine(const keys *to, const billed_runs *base, const bi
     const cluster_shape own = shape_of(to->billed, other);
     const option_id option = other->line.option;
     if (!same_types(base, other)) {
-        buffer_printf(to->note, " It also ran on %s, but on other node types.", option_ids[option]);
+        buffer_printf(to->note, " Its runs on %s were on other node types, and are not used.",
+                      option_ids[option]);
     } else if (base->is_typical && !isnan(mean_duration(base) + mean_duration(other)) &&
                fabs((own.workers + 1) / (shape.workers + 1) - 1) <= SIZE_TOLERANCE) {
         write_spread(to, runtime_key(option), other->duration_samples, other->timed, own.hours);
@@ -193,7 +198,8 @@ static void write_others(const keys *to, const billed_runs *today, billed_runs *
 }
 
 bool billed_runs_write(draft *out, size_t workload, const account *billed,
-                       const payer_history *history, const billed_runs *today, buffer *note)
+                       const payer_history *history, const billed_runs *today, buffer *note,
+                       size_t *thin)
 {
     static const option_id options[] = {OPTION_CLASSIC, OPTION_PHOTON, OPTION_SERVERLESS};
     const keys to = {out, workload, billed, note};
@@ -218,6 +224,15 @@ bool billed_runs_write(draft *out, size_t workload, const account *billed,
     if (ok) {
         write_others(&to, today, on);
     }
+    bool is_thin = false;
+    for (size_t i = 0; ok && i < COUNT_OF(options); i++) {
+        if (options[i] != today->line.option && on[i].runs > 0) {
+            buffer_printf(note, " It had %s on %s.", format_count(on[i].runs, "run").text,
+                          option_ids[options[i]]);
+            is_thin = is_thin || on[i].runs < FEWEST_RUNS || today->runs < FEWEST_RUNS;
+        }
+    }
+    *thin += is_thin;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         free(on[i].types.items);
     }

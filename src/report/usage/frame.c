@@ -99,6 +99,11 @@ static void note_prices(page *to, const account *billed)
                      "for those at the time.",
                      billed->has_own_prices ? " and yours" : "");
     }
+    if (!billed->has_price_file &&
+        (billed->book.usage_columns & (HAS(EFFECTIVE_PRICE) | HAS(REGULAR_PRICE))) != 0) {
+        page_caution(to, "The prices in the usage itself are not used, as it lacks "
+                         "price_start_time and price_end_time.");
+    }
     if (billed->cloud_is_assumed) {
         page_caution(to, "The export names no cloud, so %s is assumed; give --cloud.",
                      cloud_names[billed->cloud]);
@@ -142,7 +147,7 @@ static void fill_frame(page *to, const void *context)
     const framed *all = context;
     const usage_report *report = all->report;
     const account *billed = report->billed;
-    const day_range days = billed->days;
+    const day_range days = billed->period.days;
     buffer *title = page_scratch(to);
     buffer_puts(title, all->title);
     if (billed->book.rows.count > 0) {
@@ -157,6 +162,10 @@ static void fill_frame(page *to, const void *context)
         return;
     }
     note_unpriced(to, report);
+    if (billed->period.missing_days > 0) {
+        page_caution(to, "There is no usage for %s in between; is an export missing?",
+                     format_count(billed->period.missing_days, "day").text);
+    }
     if (billed->book.duplicates > 0) {
         page_caution(to, "%s repeated another, and counted once.",
                      format_count((double)billed->book.duplicates, "row").text);

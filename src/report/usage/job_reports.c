@@ -14,6 +14,8 @@ enum { MINUTES_PER_HOUR = 60, MS_PER_MINUTE = 60000 };
 static const char *const verdicts[] = {[PHOTON_KEEP] = "keep",
                                        [PHOTON_TURN_OFF] = "turn off",
                                        [PHOTON_TOO_FEW] = "too few runs to tell",
+                                       [PHOTON_SAME] = "no real difference",
+                                       [PHOTON_FAILURES] = "failed runs undo the gain",
                                        [PHOTON_UNPRICED] = "a price is missing"};
 
 static void write_means(table *grid, const two_means *means, bool is_money)
@@ -29,9 +31,11 @@ static void write_trials_as_data(page *to, const usage_report *report)
     static const table_column columns[] = {SUBJECT_COLUMNS("Job", "job_id", "job_name"),
                                            {NULL, "verdict", ALIGN_LEFT, IN_DATA},
                                            {NULL, "current", ALIGN_LEFT, IN_DATA},
-                                           {NULL, "node_types", ALIGN_LEFT, IN_DATA},
+                                           {NULL, "cluster", ALIGN_LEFT, IN_DATA},
                                            {NULL, "classic_runs", ALIGN_RIGHT, IN_DATA},
                                            {NULL, "photon_runs", ALIGN_RIGHT, IN_DATA},
+                                           {NULL, "classic_failed_runs", ALIGN_RIGHT, IN_DATA},
+                                           {NULL, "photon_failed_runs", ALIGN_RIGHT, IN_DATA},
                                            MEANS_COLUMNS("dbus"),
                                            MEANS_COLUMNS("minutes"),
                                            MEANS_COLUMNS("all_in_usd")};
@@ -46,6 +50,8 @@ static void write_trials_as_data(page *to, const usage_report *report)
         table_text(&grid, trial->same_machines ? "same" : "changed");
         table_count(&grid, (double)trial->classic_runs);
         table_count(&grid, (double)trial->photon_runs);
+        table_count(&grid, (double)trial->classic_failures);
+        table_count(&grid, (double)trial->photon_failures);
         write_means(&grid, &trial->dbus, false);
         write_means(&grid, &trial->minutes, false);
         write_means(&grid, &trial->all_in_usd, true);
@@ -70,8 +76,13 @@ static void write_engine(table *grid, const photon_trial *trial, bool photon)
         buffer_printf(verdict, "%s to %s: ", format_change(trial->all_in_usd.low, 0).text,
                       format_change(trial->all_in_usd.high, 0).text);
     }
-    buffer_printf(verdict, "%s%s", photon ? verdicts[trial->verdict] : "",
-                  photon && !trial->same_machines ? "; the node types changed too" : "");
+    buffer_printf(
+        verdict, "%s%s", photon ? verdicts[trial->verdict] : "",
+        photon && !trial->same_machines ? "; the cluster changed too, which may be the cause" : "");
+    if (photon && trial->classic_failures + trial->photon_failures > 0) {
+        buffer_printf(verdict, "; besides, %zu failed without Photon and %zu with it",
+                      trial->classic_failures, trial->photon_failures);
+    }
     table_text(grid, buffer_text(verdict));
     table_end_row(grid, STYLE_PLAIN, usd);
     if (photon) {
@@ -116,7 +127,7 @@ static void fill_photon(page *to, const usage_report *report)
               "Figures are means per run; all-in is DBUs and machines. The range is a 95%% "
               "interval, and a verdict takes %d runs of each. Whatever else changed with the "
               "engine counts as Photon's.",
-              PHOTON_FEWEST_RUNS);
+              FEWEST_RUNS);
     if (report->billed->book.slices.count == 0) {
         page_note(
             to, "Add an export of job_run_timeline for wall times, and to leave out failed runs.");

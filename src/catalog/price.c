@@ -64,6 +64,8 @@ const price_kind_info price_kinds[PRICE_KIND_COUNT] = {
         "The machine's price when reserved for three years."},
     [PRICE_VM_SPOT] = {"vm_usd_per_hour_spot", "USD/h", WRITTEN_NEVER, NULL, USD,
         "A spot price once seen, as a guide to spot_discount."},
+    [PRICE_SPOT_SAVING] = {"spot_saving", "share", WRITTEN_NEVER, NULL, {MEASURE_SHARE, 0, 1},
+        "How far spot was once below on-demand, as a guide to spot_discount."},
     [PRICE_EMR] = {"emr_usd_per_hour", "USD/h", WRITTEN_IN_INSTANCE, NULL, USD,
         "EMR's fee, on top of the machine's price."},
     [PRICE_PHOTON_MULTIPLIER] = {"photon_multiplier", "x", WRITTEN_BY_ITEM, compute_families, FACTOR,

@@ -33,6 +33,7 @@ typedef enum {
     PRICE_VM_1Y,
     PRICE_VM_3Y,
     PRICE_VM_SPOT,
+    PRICE_SPOT_SAVING,
     PRICE_EMR,
     PRICE_PHOTON_MULTIPLIER,
     PRICE_DISK,

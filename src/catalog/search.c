@@ -22,11 +22,11 @@ bool price_is_of_instance(const price *found)
     return kind_is_of_instance(found->kind);
 }
 
-/* The ladders of warehouse sizes and commit plans would crowd out the rest, so they take a word
- * that names them. */
+/* The ladders of warehouse sizes and commit plans would crowd out the rest, and a spot saving is
+ * no price, so they take a word that names them. */
 static bool shown_unasked(price_kind kind)
 {
-    return kind < PRICE_WAREHOUSE_DBU_RATE;
+    return kind < PRICE_WAREHOUSE_DBU_RATE && kind != PRICE_SPOT_SAVING;
 }
 
 static bool matches_words(const search *work, const price *candidate)
@@ -36,14 +36,15 @@ static bool matches_words(const search *work, const price *candidate)
         const char *word = work->query.words[i];
         const bool in_item = word == work->instance_word ? name_equal(candidate->item, word)
                                                          : name_contains(candidate->item, word);
-        const bool in_key = (!price_is_of_instance(candidate) || candidate->kind == PRICE_EMR) &&
-                            name_contains(price_kinds[candidate->kind].key, word);
+        const bool in_key =
+            (!price_is_of_instance(candidate) || candidate->kind >= PRICE_SPOT_SAVING) &&
+            name_contains(price_kinds[candidate->kind].key, word);
         const bool is_cloud =
             candidate->cloud != CLOUD_ANY && name_equal(cloud_names[candidate->cloud], word);
         if (!in_item && !in_key && !is_cloud && word != work->region_word) {
             return false;
         }
-        wanted = wanted || in_item || in_key;
+        wanted = wanted || in_key || (in_item && candidate->kind != PRICE_SPOT_SAVING);
     }
     return wanted;
 }

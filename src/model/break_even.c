@@ -1,46 +1,91 @@
 #include "model/break_even.h"
 
+#include <stdlib.h>
+
 enum { MAX_STEPS = 200 };
 
 #define MAX_SLOWDOWN 1e9
 #define TOLERANCE 1e-12
 
+/* The search for a scale of today's runtime. It starts at 0. */
 typedef struct {
-    double scale; /* of today's runtime */
-    double excess_usd;
-} trial;
+    double low, high;
+    double older_scale, older_excess_usd;
+    bool over;
+} search;
 
-static trial try_scale(evaluation *priced, option_id option, double scale, double target_usd)
+/* Takes the cost at `*scale`, and puts there the next one to try; or, once the search is over, the
+ * answer or NaN. Cost is piecewise linear in runtime and never falls, so a secant step lands on the
+ * answer once both of its points are past the last kink. The bracket guards the steps before. */
+static void step(search *state, double *scale, double usd, double target_usd)
 {
-    frame_set(&priced->values, priced->terms.trial_scale, scale);
-    const double usd = frame_value(&priced->values, priced->terms.options[option].trial_usd);
-    return (trial){scale, usd - target_usd};
+    const double tolerance_usd = TOLERANCE * target_usd;
+    const double excess_usd = usd - target_usd;
+    const double tried = *scale;
+    if (tried == 0) {
+        *state = (search){0, INFINITY, 0, excess_usd, !(excess_usd < -tolerance_usd)};
+        *scale = state->over ? NAN : 1;
+        return;
+    }
+    state->over = fabs(excess_usd) <= tolerance_usd;
+    if (state->over) {
+        return;
+    }
+    *(excess_usd < 0 ? &state->low : &state->high) = tried;
+    double next =
+        tried - excess_usd * (tried - state->older_scale) / (excess_usd - state->older_excess_usd);
+    if (!(next > state->low && next < fmin(state->high, MAX_SLOWDOWN))) {
+        next = isinf(state->high) ? state->low * 1000 : (state->low + state->high) / 2;
+    }
+    state->older_scale = tried;
+    state->older_excess_usd = excess_usd;
+    state->over = !(next <= MAX_SLOWDOWN);
+    *scale = state->over ? NAN : next;
 }
 
-/* Cost is piecewise linear in runtime and never falls, so a secant step lands on the answer once
- * both of its points are past the last kink. The bracket guards the steps before that. */
 double break_even_speedup(evaluation *priced, option_id option, trial_kind kind, double target_usd)
 {
-    frame_set(&priced->values, priced->terms.trial_all, kind == TRY_ALL ? 1 : 0);
-    const double tolerance_usd = TOLERANCE * target_usd;
-    trial older = try_scale(priced, option, 0, target_usd);
-    if (!(older.excess_usd < -tolerance_usd)) {
-        return NAN;
+    frame *values = &priced->values;
+    frame_set(values, priced->terms.trial_all, kind == TRY_ALL ? 1 : 0);
+    search state = {0};
+    double scale = 0;
+    for (size_t steps = 0; steps <= MAX_STEPS && !state.over; steps++) {
+        frame_set(values, priced->terms.trial_scale, scale);
+        step(&state, &scale, frame_value(values, priced->terms.options[option].trial_usd),
+             target_usd);
     }
-    double low = 0;
-    double high = INFINITY;
-    double scale = 1;
-    for (size_t step = 0; step < MAX_STEPS && scale <= MAX_SLOWDOWN; step++) {
-        const trial newer = try_scale(priced, option, scale, target_usd);
-        if (fabs(newer.excess_usd) <= tolerance_usd) {
-            return 1 / scale;
-        }
-        *(newer.excess_usd < 0 ? &low : &high) = scale;
-        scale -= newer.excess_usd * (scale - older.scale) / (newer.excess_usd - older.excess_usd);
-        if (!(scale > low && scale < fmin(high, MAX_SLOWDOWN))) {
-            scale = isinf(high) ? low * 1000 : (low + high) / 2;
-        }
-        older = newer;
+    return state.over ? 1 / scale : NAN;
+}
+
+bool break_even_scales(evaluation *priced, option_id option, const double *target_usd,
+                       double *scales)
+{
+    frame *values = &priced->values;
+    const size_t rows = priced->inputs.rows;
+    search *states = calloc(rows, sizeof *states);
+    if (states == NULL) {
+        return false;
     }
-    return NAN;
+    size_t left = 0;
+    for (size_t row = 0; row < rows; row++) {
+        states[row].over = isnan(target_usd[row]);
+        scales[row] = states[row].over ? NAN : 0;
+        left += !states[row].over;
+    }
+    for (size_t steps = 0; steps <= MAX_STEPS && left > 0; steps++) {
+        frame_bind(values, priced->terms.trial_scale.id, (series){.column = scales});
+        const series usd = frame_series(values, priced->terms.options[option].trial_own_usd);
+        for (size_t row = 0; row < rows; row++) {
+            if (!states[row].over) {
+                step(&states[row], &scales[row], series_at(&usd, row), target_usd[row]);
+                left -= states[row].over;
+            }
+        }
+    }
+    for (size_t row = 0; left > 0 && row < rows; row++) {
+        scales[row] = states[row].over ? scales[row] : NAN;
+    }
+    frame_bind(values, priced->terms.trial_scale.id, (series){.column = scales});
+    free(states);
+    return !values->failed;
 }

@@ -10,4 +10,10 @@ typedef enum { TRY_ASSUMED, TRY_ALL } trial_kind; /* which of the workloads that
  */
 double break_even_speedup(evaluation *priced, option_id option, trial_kind kind, double target_usd);
 
+/* The same for each workload by itself, in a model that is `by_workload`: where its month without
+ * Quanton's fee costs `target_usd`. NaN there skips it. `scales` gets the inverse of each factor,
+ * and the frame is left bound to it. False when memory runs out. */
+bool break_even_scales(evaluation *priced, option_id option, const double *target_usd,
+                       double *scales);
+
 #endif

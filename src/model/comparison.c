@@ -199,7 +199,8 @@ static bool find_mix(comparison *result)
     frame *values = &result->priced.values;
     const model *terms = &result->priced.terms;
     result->choice = arena_alloc(&result->memory, result->rows, sizeof *result->choice);
-    if (result->choice == NULL || !mix_choose(&result->priced, result->choice)) {
+    if (result->choice == NULL ||
+        !mix_choose(&result->priced, result->priced.inputs.compared, result->choice)) {
         return false;
     }
     for (size_t row = 0; row < result->rows; row++) {

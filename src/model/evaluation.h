@@ -9,6 +9,7 @@
 typedef struct {
     yardstick measure;   /* any but the monthly one adds the plan */
     size_t least_months; /* for a plan whose length will vary */
+    bool by_workload;    /* see `model` */
     /* If not NULL, its look-ups may be borrowed. It must then outlive the new one, or give them up
      * through evaluation_succeed() and be used for nothing but its totals. */
     const struct evaluation *earlier;

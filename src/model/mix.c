@@ -12,11 +12,10 @@ typedef struct {
 } pick;
 
 typedef struct {
-    const resolved *inputs;
     option_columns columns[OPTION_COUNT];
     option_id built[OPTION_COUNT]; /* those that have columns */
     size_t built_count;
-    option_set pooled;
+    option_set open, pooled;
 } chooser;
 
 static void read_columns(evaluation *priced, chooser *work)
@@ -45,7 +44,7 @@ static void pick_for(const chooser *work, size_t row, option_id current, pick *b
     for (size_t i = 0; i < work->built_count; i++) {
         const option_id option = work->built[i];
         const option_columns *on = &work->columns[option];
-        if (option != current && option_in(work->inputs->compared, option) &&
+        if (option != current && option_in(work->open, option) &&
             series_at(&on->eligible, row) != 0) {
             pick *rival = &best[option_in(work->pooled, option)];
             const double usd = series_at(&on->own_usd, row);
@@ -74,10 +73,10 @@ static uint32_t known_placements(const chooser *work, size_t row, option_id curr
     return bits;
 }
 
-bool mix_choose(evaluation *priced, double *choice)
+bool mix_choose(evaluation *priced, option_set open, double *choice)
 {
     const resolved *inputs = &priced->inputs;
-    chooser work = {.inputs = inputs, .pooled = options_with(TRAIT_QUANTON)};
+    chooser work = {.open = open, .pooled = options_with(TRAIT_QUANTON)};
     read_columns(priced, &work);
     arena memory = {0};
     pool_problem problem = {.items = arena_alloc(&memory, inputs->rows, sizeof(pool_item)),

@@ -4,7 +4,8 @@
 
 #include "model/evaluation.h"
 
-/* Fills `choice` with an option for each workload. False when memory runs out. */
-bool mix_choose(evaluation *priced, double *choice);
+/* Fills `choice` with an option for each workload: today's, or one of the compared ones that is
+ * `open`. False when memory runs out. */
+bool mix_choose(evaluation *priced, option_set open, double *choice);
 
 #endif

@@ -73,7 +73,13 @@ static void define_flags(model *terms, option_terms *on)
     const term slack = plus(constant(&words->graph, 1), same_cost(words));
     const term too_slow = is_less(times(sla, slack), on->each.runtime);
     on->clock_hours = choose(words->sized, on->each.runtime, constant(&words->graph, NAN));
-    on->covered = named("covered", "", is_known(on->priced));
+    term may_take = is_known(on->priced);
+    if (terms->by_workload) {
+        const term here = constant(&words->graph, on->each.option);
+        const term sent = is_equal(otherwise(terms->destination, here), here);
+        may_take = both(either(is_on(words, on->each.option), sent), may_take);
+    }
+    on->covered = named("covered", "", may_take);
     on->moved = named("moved", "", both(negated(is_on(words, on->each.option)), on->covered));
     on->assumed = named("assumed", "", both(negated(on->each.given), on->covered));
     on->late = both(too_slow, both(timed, on->covered));
@@ -81,6 +87,22 @@ static void define_flags(model *terms, option_terms *on)
         choose(is_known(sla), both(timed, negated(too_slow)), constant(&words->graph, 1));
     on->unproven = both(is_known(sla), both(negated(timed), both(on->each.given, on->moved)));
     on->eligible = both(on->each.given, both(in_time, on->covered));
+}
+
+/* One workload's move changes the bands that all the others on Quanton climb. */
+static void define_lone_move(model *terms, option_terms *on)
+{
+    const placement *today = &terms->today;
+    const charges *there = &on->each.month;
+    const term gib = plus(minus(today->quantity[ITEM_QUANTON], today->each.quantity[ITEM_QUANTON]),
+                          there->quantity[ITEM_QUANTON]);
+    const term billable_gib =
+        plus(minus(today->billable_gib, today->each.billable_gib), there->billable_gib);
+    on->lone_fee_usd =
+        is_zero_term(billable_gib)
+            ? billable_gib
+            : minus(quanton_fee(&terms->words, gib, billable_gib), today->usd[ITEM_QUANTON]);
+    on->lone_saving_usd = minus(minus(today->own_usd, on->own_usd), on->lone_fee_usd);
 }
 
 static void define_outcome(model *terms, option_id option)
@@ -99,6 +121,9 @@ static void define_outcome(model *terms, option_id option)
     on->covered_share = over(sum(times(on->covered, today->workload_usd)), today->monthly_usd);
     on->saving_usd = minus(today->monthly_usd, on->placed.monthly_usd);
     on->saving_share = over(on->saving_usd, today->monthly_usd);
+    if (terms->by_workload) {
+        define_lone_move(terms, on);
+    }
 }
 
 static void count_today(model *terms)
@@ -141,10 +166,14 @@ static void define_trial(model *terms, option_terms *on, term runtime)
     const term tried = both(both(on->moved, is_known(terms->words.today_runtime)),
                             either(terms->trial_all, on->assumed));
     const term own_usd = substitute(on->own_usd, on->each.runtime, runtime);
+    on->trial_own_usd = own_usd;
     on->trial_usd =
         plus(sum(choose(tried, own_usd, on->placed.own_usd)), on->placed.usd[ITEM_QUANTON]);
     if (option_is(on->each.option, TRAIT_BY_DBUS)) {
         const term dbus = substitute(month->quantity[ITEM_DBU], on->each.runtime, runtime);
+        if (terms->by_workload) {
+            on->trial_own_dbus = over(dbus, key_term(&terms->words, KEY_RUNS));
+        }
         on->trial_dbus = sum(choose(tried, dbus, zero));
         on->trial_dbus_per_run = over(on->trial_dbus, terms->total_runs);
     }
@@ -200,6 +229,10 @@ static bool begin(model *out, model_shape shape, size_t max_terms)
         return false;
     }
     out->words.absent = shape.absent;
+    out->by_workload = shape.by_workload;
+    if (shape.by_workload) {
+        out->destination = input(&out->words.graph, AXIS_WORKLOAD, "destination", "", TAG_OWN);
+    }
     cluster_define(&out->words, shape.current);
     out->total_runs = named("total_runs", "runs", sum(key_term(&out->words, KEY_RUNS)));
     for (option_id option = 0; option < OPTION_COUNT; option++) {
@@ -215,7 +248,8 @@ static bool begin(model *out, model_shape shape, size_t max_terms)
 bool model_build_alone(model *out, option_id option, between_runs_set absent, size_t band_count)
 {
     const option_set alone = 1U << (uint32_t)option;
-    return begin(out, (model_shape){alone, alone, absent, band_count, false}, MAX_BILL_TERMS);
+    return begin(out, (model_shape){alone, alone, absent, band_count, false, false},
+                 MAX_BILL_TERMS);
 }
 
 bool model_build(model *out, model_shape shape)
@@ -245,7 +279,8 @@ bool model_build(model *out, model_shape shape)
     /* Last, so that a new trial leaves all the terms before it as they are. */
     formula *graph = &out->words.graph;
     out->trial_all = input(graph, AXIS_NONE, "trial_all", "", TAG_OWN);
-    out->trial_scale = input(graph, AXIS_NONE, "trial_scale", "", TAG_OWN);
+    out->trial_scale =
+        input(graph, shape.by_workload ? AXIS_WORKLOAD : AXIS_NONE, "trial_scale", "", TAG_OWN);
     const term runtime = times(out->words.today_runtime, out->trial_scale);
     for (option_id option = 0; option < OPTION_COUNT; option++) {
         if (option_in(compared, option)) {

@@ -24,6 +24,10 @@ typedef struct {
     term covered_share; /* of today's cost */
     term saving_usd, saving_share;
     term trial_usd, trial_dbus, trial_dbus_per_run; /* with the trial's runtimes; see `model` */
+    /* Only in a model that is `by_workload`, and for each workload. */
+    term lone_fee_usd;    /* how much Quanton's whole fee rises if it alone moves here */
+    term lone_saving_usd; /* and how much today's total falls */
+    term trial_own_usd, trial_own_dbus; /* its month in the trial; the DBUs are of one run */
 } option_terms;
 
 /* From the flags above. */
@@ -52,6 +56,10 @@ typedef struct model {
     /* Inputs: in a trial, the workloads that move take `trial_scale` times today's runtime. Where
      * the flag `trial_all` is not set, only the assumed ones do. */
     term trial_scale, trial_all;
+    /* With `by_workload`, each has its own `trial_scale`, and the input `destination` is the only
+     * option that may take it, or unknown for any. */
+    bool by_workload;
+    term destination;
 } model;
 
 /* All that the graph's terms depend on. It has the options in `compared` and in `current`. */
@@ -59,7 +67,7 @@ typedef struct {
     option_set compared, current;
     between_runs_set absent;
     size_t band_count;
-    bool with_plan;
+    bool with_plan, by_workload;
 } model_shape;
 
 /* Neither may move afterwards. */

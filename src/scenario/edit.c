@@ -357,3 +357,23 @@ bool scenario_set_at(scenario *state, const path_target *target, const char *tex
     buffer_free(&work.scratch);
     return ok;
 }
+
+bool scenario_set_cells(scenario *state, const row_edit *edits, size_t count, tco_error *err)
+{
+    edit work = {.state = state, .table = &state->workloads, .given = scenario_keys(state, state)};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const row_edit *next = &edits[i];
+        const bool known_key = scenario_may_give(state, next->key);
+        work.target = (path_target){PATH_WORKLOAD, next->key, next->row, next->row + 1U, NULL};
+        work.count = 0;
+        ok = (next->key != KEY_CURRENT || pin_runtimes(&work, next->content.number, err)) &&
+             put(&work, next->row, next->content, err) && apply(&work, err);
+        if (!known_key || (next->key == KEY_CURRENT && work.count > 1)) {
+            work.given = scenario_keys(state, state);
+        }
+    }
+    free(work.changes);
+    buffer_free(&work.scratch);
+    return ok;
+}

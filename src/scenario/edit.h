@@ -10,6 +10,16 @@
 bool scenario_set(scenario *state, const char *path, const char *text, tco_error *err);
 bool scenario_set_at(scenario *state, const path_target *target, const char *text, tco_error *err);
 
+typedef struct {
+    uint32_t row;
+    key_id key;
+    cell content; /* valid for the key, and its text must outlive the scenario */
+} row_edit;
+
+/* As scenario_set() on each in turn, for values that need no reading. After a failure the scenario
+ * is only fit to be freed. */
+bool scenario_set_cells(scenario *state, const row_edit *edits, size_t count, tco_error *err);
+
 /* The new workload comes last. It copies the row `like`, or with ROW_ADDED has only its name.
  * After a failure of these two, the scenario is only fit to be freed. */
 bool scenario_add_workload(scenario *state, const char *name, size_t like, tco_error *err);

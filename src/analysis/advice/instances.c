@@ -1,0 +1,166 @@
+/* Savings on instance types: a smaller driver, and cheaper workers of the same shape. */
+#include "analysis/advice/adviser.h"
+
+#include "base/error.h"
+#include "catalog/machines.h"
+
+enum { LEAST_DRIVER_VCPUS = 4, ENOUGH_DRIVER_VCPUS = 8, MAX_RIVALS = 4 };
+
+/* What limits the choice of a replacement. */
+enum { KEEPS_PROCESSOR = 1U << 0U, NEEDS_PHOTON = 1U << 1U, LIMIT_SETS = 1U << 2U };
+
+typedef struct {
+    bool listed;
+    const machine *types[MAX_RIVALS]; /* then NULL */
+} rivals;
+
+/* Each is worked out when a workload first asks. */
+typedef struct {
+    rivals replacements[LIMIT_SETS];
+    rivals drivers[ENOUGH_DRIVER_VCPUS - LEAST_DRIVER_VCPUS + 1];
+} alternatives;
+
+typedef struct {
+    const machine *worker, *driver; /* the latter only where it is named */
+} cluster_types;
+
+typedef struct {
+    const machine *all;
+    alternatives *of_type;
+    cluster_types *of_row; /* with no worker where they are not to be changed */
+    size_t turn;           /* which of the replacements is being priced */
+} market_types;
+
+static const machine *smallest_sibling(const machine *all, const machine *type, double least_vcpus)
+{
+    const machine *best = type;
+    for (const machine *other = all; other < all + builtin_item_count; other++) {
+        if (other->vcpus >= least_vcpus && other->vcpus < best->vcpus &&
+            machine_is_sibling(other, type)) {
+            best = other;
+        }
+    }
+    return best != type ? best : NULL;
+}
+
+static void shrink_driver(adviser *work, size_t row, void *context)
+{
+    market_types *types = context;
+    const cluster_types *own = &types->of_row[row];
+    /* A single node's driver does all the work, and a shared one serves many people. */
+    if (own->worker == NULL || !is_sized(work, row) || series_at(&work->nodes, row) < 2 ||
+        uses_any(work, row, USES_INTERACTIVE)) {
+        return;
+    }
+    const machine *driver = own->driver != NULL ? own->driver : own->worker;
+    const double vcpus =
+        floor(fmin(fmax(own->worker->vcpus, LEAST_DRIVER_VCPUS), ENOUGH_DRIVER_VCPUS));
+    rivals *smaller =
+        &types->of_type[driver - types->all].drivers[(size_t)vcpus - LEAST_DRIVER_VCPUS];
+    if (!smaller->listed) {
+        *smaller =
+            (rivals){true, {driver->special ? NULL : smallest_sibling(types->all, driver, vcpus)}};
+    }
+    if (smaller->types[0] != NULL) {
+        propose(work, SAVING_SMALLER_DRIVER, row, RISK_MEDIUM, true);
+        propose_text(work, KEY_DRIVER, smaller->types[0]->item.name);
+    }
+}
+
+static bool is_no_dearer(const machine *a, const machine *b)
+{
+    return a->usd_per_hour <= b->usd_per_hour && a->dbu_per_hour <= b->dbu_per_hour;
+}
+
+static bool is_candidate(const machine *other, const machine *type, uint32_t limits)
+{
+    return machine_can_replace(other, type) && !is_no_dearer(type, other) &&
+           ((limits & KEEPS_PROCESSOR) == 0 || other->arm == type->arm) &&
+           ((limits & NEEDS_PHOTON) == 0 || !isnan(other->photon_dbu_per_hour) ||
+            isnan(type->photon_dbu_per_hour));
+}
+
+/* Which is cheapest depends on what a DBU costs, so the model prices each that no other beats on
+ * both the machine's price and its DBUs. */
+static rivals list_replacements(const machine *all, const machine *type, uint32_t limits)
+{
+    rivals found = {.listed = true};
+    double below_dbus = INFINITY;
+    for (size_t count = 0; count < MAX_RIVALS; count++) {
+        const machine *best = NULL;
+        for (const machine *other = all; other < all + builtin_item_count; other++) {
+            if (other->vcpus == type->vcpus && other->dbu_per_hour < below_dbus &&
+                is_candidate(other, type, limits) &&
+                (best == NULL || other->usd_per_hour < best->usd_per_hour ||
+                 (is_no_dearer(other, best) && !is_no_dearer(best, other)))) {
+                best = other;
+            }
+        }
+        if (best == NULL) {
+            break;
+        }
+        found.types[count] = best;
+        below_dbus = best->dbu_per_hour;
+    }
+    return found;
+}
+
+static void replace_workers(adviser *work, size_t row, void *context)
+{
+    market_types *types = context;
+    const cluster_types *own = &types->of_row[row];
+    /* A spot discount belongs to its instance type. */
+    if (own->worker == NULL || key_at(work, KEY_SPOT_DISCOUNT, row) > 0) {
+        return;
+    }
+    /* A cluster cannot mix processors, and a driver that is named stays. */
+    const uint32_t limits = (own->driver != NULL ? KEEPS_PROCESSOR : 0U) |
+                            (current_at(work, row) == OPTION_PHOTON ? NEEDS_PHOTON : 0U);
+    rivals *cheaper = &types->of_type[own->worker - types->all].replacements[limits];
+    if (!cheaper->listed) {
+        *cheaper = list_replacements(types->all, own->worker, limits);
+    }
+    const machine *other = cheaper->types[types->turn];
+    saving *added = other != NULL ? propose(work, SAVING_INSTANCE, row, RISK_MEDIUM, true) : NULL;
+    if (added != NULL) {
+        added->changes_processor = other->arm != own->worker->arm;
+        added->risk = added->changes_processor ? RISK_HIGH : RISK_MEDIUM;
+        propose_text(work, KEY_INSTANCE, other->item.name);
+    }
+}
+
+/* The user's own rates and reservations hold for one type alone. */
+static cluster_types types_at(const adviser *work, const machine *all, size_t row)
+{
+    const char *driver = scenario_get(work->source, KEY_DRIVER, row).text;
+    cluster_types own = {machine_named(all, scenario_get(work->source, KEY_INSTANCE, row).text),
+                         machine_named(all, driver)};
+    bool bound = !has_cluster(current_at(work, row)) || is_reserved(work, row) ||
+                 uses_any(work, row, USES_CLUSTER_CONTROL) ||
+                 (driver != NULL && own.driver == NULL);
+    for (key_id key = KEY_VM_USD_PER_HOUR; key_replaces_rate(key); key++) {
+        bound = bound || gives(work, key, row);
+    }
+    own.worker = bound ? NULL : own.worker;
+    return own;
+}
+
+bool advise_machines(adviser *work)
+{
+    const resolved *inputs = work->inputs;
+    market_types types = {machines_list(&inputs->prices, &inputs->where, &work->memory),
+                          arena_zeroed(&work->memory, builtin_item_count, sizeof(alternatives)),
+                          arena_alloc(&work->memory, inputs->rows, sizeof(cluster_types)), 0};
+    if (types.all == NULL || types.of_type == NULL || types.of_row == NULL) {
+        return fail_memory(work->err);
+    }
+    for (size_t row = 0; row < inputs->rows; row++) {
+        types.of_row[row] = types_at(work, types.all, row);
+    }
+    bool ok = try_rule(work, shrink_driver, &types);
+    const size_t first = work->found->savings.count;
+    for (; ok && types.turn < MAX_RIVALS; types.turn++) {
+        ok = try_rule(work, replace_workers, &types);
+    }
+    return ok && keep_best(work, first);
+}

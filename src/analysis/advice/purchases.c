@@ -1,0 +1,159 @@
+/* Savings on how machines are bought: spot, reserved or on demand. */
+#include "analysis/advice/adviser.h"
+
+#include "base/error.h"
+
+enum { THREE_YEARS_MONTHS = 3 * MONTHS_PER_YEAR };
+
+/* What the catalog offers for one kind of cluster, as shares of the on-demand price. */
+typedef struct {
+    double spot_discount; /* NaN where it has none, as for the others */
+    const provenance *spot_source;
+    double break_even_use[VM_RESERVED_3Y + 1];
+} offers;
+
+/* Short to paste, and never flattering. */
+static double down_to_percent(double share)
+{
+    return floor(share * 100 + 1e-9) / 100;
+}
+
+static price price_of(const adviser *work, price_kind kind, catalog_item type)
+{
+    return catalog_find(&work->inputs->prices, &work->inputs->where, kind, type);
+}
+
+static offers offers_for(const adviser *work, size_t row)
+{
+    const evaluation *base = &work->found->base->priced;
+    const rate_finder finder = rate_table_finder(&base->rates, &base->inputs, row);
+    offers found = {NAN, NULL, {NAN, NAN, NAN}};
+    if (finder.worker.name == NULL || finder.workload.facts.own_vm) {
+        return found;
+    }
+    const price on_demand = price_of(work, PRICE_VM, finder.worker);
+    const price spot = price_of(work, PRICE_VM_SPOT, finder.worker);
+    const price saved = price_of(work, PRICE_SPOT_SAVING, finder.worker);
+    /* A discount off the list price says nothing of one off the user's own. */
+    if (on_demand.origin != NULL && on_demand.origin->layer == 0) {
+        const double share = saved.origin != NULL ? saved.value : 1 - spot.value / on_demand.value;
+        found.spot_discount = down_to_percent(share);
+        found.spot_source = saved.origin != NULL ? saved.origin : spot.origin;
+    }
+    /* Beside spot workers, only the driver is reserved. */
+    const bool by_driver = finder.workload.facts.has_spot && finder.driver.name != NULL;
+    const catalog_item kept = by_driver ? finder.driver : finder.worker;
+    const double kept_usd = price_of(work, PRICE_VM, kept).value;
+    found.break_even_use[VM_RESERVED_1Y] = price_of(work, PRICE_VM_1Y, kept).value / kept_usd;
+    found.break_even_use[VM_RESERVED_3Y] = price_of(work, PRICE_VM_3Y, kept).value / kept_usd;
+    return found;
+}
+
+static const offers *offers_at(const adviser *work, size_t row, const offers *by_profile)
+{
+    return &by_profile[work->found->base->priced.rates.profile_of_row[row]];
+}
+
+static bool rents_machines(const adviser *work, size_t row)
+{
+    return has_cluster(current_at(work, row)) && series_at(&work->vm_usd, row) > 0;
+}
+
+bool has_time_to_rerun(const adviser *work, size_t row, double runtime_hours)
+{
+    return !(key_at(work, KEY_SLA, row) < 2 * runtime_hours);
+}
+
+static void use_spot(adviser *work, size_t row, void *context)
+{
+    const double runtime_hours = series_at(&work->today_runtime, row);
+    const bool streams =
+        key_at(work, KEY_ALWAYS_ON, row) != 0 || uses_any(work, row, USES_STATEFUL_STREAMING);
+    if (!rents_machines(work, row) || is_reserved(work, row) || streams ||
+        key_at(work, KEY_SPOT_DISCOUNT, row) > 0) {
+        return;
+    }
+    if (!is_sized(work, row)) {
+        note_gap(work, GAP_SIZE, row);
+        return;
+    }
+    /* A run that lasts nearly all month is a stream by another name. */
+    if (series_at(&work->nodes, row) <= 1 || !has_time_to_rerun(work, row, runtime_hours) ||
+        runtime_hours > HOURS_PER_MONTH / 2.0) {
+        return;
+    }
+    const offers *listed = offers_at(work, row, context);
+    const bool own = !isnan(work->spot_discount);
+    const double discount = own ? work->spot_discount : listed->spot_discount;
+    if (isnan(discount)) {
+        note_gap(work, GAP_SPOT_DISCOUNT, row);
+    }
+    /* Even with the user's discount, no run is taken to be interrupted. */
+    saving *added = discount > 0 ? propose(work, SAVING_SPOT, row, RISK_HIGH, true) : NULL;
+    if (added != NULL) {
+        added->source = own ? NULL : listed->spot_source;
+        propose_number(work, KEY_SPOT_DISCOUNT, discount);
+    }
+}
+
+static void reserve(adviser *work, size_t row, void *context)
+{
+    /* A pool's idle machines are up for other hours than the cluster's, and one share cannot say
+     * both. */
+    if (!rents_machines(work, row) || is_reserved(work, row) || !is_sized(work, row) ||
+        key_at(work, KEY_POOL_IDLE_NODES, row) > 0) {
+        return;
+    }
+    const double *break_even = offers_at(work, row, context)->break_even_use;
+    const double nodes = series_at(&work->nodes, row);
+    const double months_up = series_at(&work->machine_hours, row) / nodes / HOURS_PER_MONTH;
+    const double use = fmin(down_to_percent(months_up), 1);
+    const bool short_term = use > break_even[VM_RESERVED_1Y];
+    const vm_pricing term_length = short_term ? VM_RESERVED_1Y : VM_RESERVED_3Y;
+    if (isnan(break_even[VM_RESERVED_1Y]) && isnan(break_even[VM_RESERVED_3Y]) && use > 0.5) {
+        note_gap(work, GAP_RESERVED_PRICE, row);
+    }
+    if (!(use > break_even[term_length]) ||
+        (!short_term && key_at(work, KEY_PLAN_MONTHS, 0) < THREE_YEARS_MONTHS)) {
+        return;
+    }
+    /* An average size, or runs that overlap, do not show how many machines are up at once. */
+    const bool overlaps = down_to_percent(months_up) > 1;
+    saving *added = propose(work, SAVING_RESERVE, row, short_term ? RISK_MEDIUM : RISK_HIGH,
+                            overlaps || nodes != floor(nodes));
+    if (added != NULL) {
+        added->break_even_use = break_even[term_length];
+        propose_number(work, KEY_VM_PRICING, term_length);
+        propose_number(work, KEY_RESERVED_USE, use);
+    }
+}
+
+static void unreserve(adviser *work, size_t row, void *context)
+{
+    if (!rents_machines(work, row) || !is_reserved(work, row)) {
+        return;
+    }
+    const vm_pricing term_length = (vm_pricing)key_at(work, KEY_VM_PRICING, row);
+    const double break_even = offers_at(work, row, context)->break_even_use[term_length];
+    saving *added = key_at(work, KEY_RESERVED_USE, row) < break_even
+                        ? propose(work, SAVING_UNRESERVE, row, RISK_LOW, false)
+                        : NULL;
+    if (added != NULL) {
+        added->break_even_use = break_even;
+        propose_number(work, KEY_VM_PRICING, VM_ON_DEMAND);
+    }
+}
+
+bool advise_purchases(adviser *work)
+{
+    const rate_table *rates = &work->found->base->priced.rates;
+    offers *by_profile = arena_alloc(&work->memory, rates->profile_count, sizeof *by_profile);
+    if (by_profile == NULL) {
+        return fail_memory(work->err);
+    }
+    for (size_t i = 0; i < rates->profile_count; i++) {
+        by_profile[i] = offers_for(work, rates->first_rows[i]);
+    }
+    return try_rule(work, use_spot, by_profile) && try_rule(work, reserve, by_profile) &&
+           try_rule(work, unreserve, by_profile);
+}

@@ -1,0 +1,87 @@
+/* What a trial must show. No speed-up is guessed: each option is held to the same break-even. */
+#include "analysis/advice/adviser.h"
+#include "base/error.h"
+#include "model/break_even.h"
+
+static bool is_untried(const adviser *work, size_t row, option_id option)
+{
+    return option != current_at(work, row) && series_at(&work->on[option].assumed, row) != 0 &&
+           !(option == OPTION_PHOTON && uses_any(work, row, USES_PAST_PHOTON));
+}
+
+/* What the workload may cost there, without Quanton's fee, to tie with where it is advised to be.
+ */
+static double target_usd(const adviser *work, size_t row, option_id option)
+{
+    const option_id best = (option_id)work->destinations[row];
+    const double saved_usd =
+        best == current_at(work, row) ? 0 : series_at(&work->on[best].lone_saving_usd, row);
+    return series_at(&work->own_usd, row) - saved_usd -
+           series_at(&work->on[option].lone_fee_usd, row);
+}
+
+static void add_in_order(trial *trials, uint32_t *count, trial added)
+{
+    uint32_t at = (*count)++;
+    for (; at > 0 && trials[at - 1].speedup > added.speedup; at--) {
+        trials[at] = trials[at - 1];
+    }
+    trials[at] = added;
+}
+
+static trial trial_at(const adviser *work, size_t row, option_id option, double scale, double dbus)
+{
+    const double today_hours = is_sized(work, row) ? series_at(&work->today_runtime, row) : NAN;
+    const double in_time = fmin(scale, key_at(work, KEY_SLA, row) / today_hours);
+    return (trial){option, 1 / in_time, today_hours * in_time, dbus};
+}
+
+/* `room` has each workload's trials, with space for one on every option that it has not tried. */
+static bool try_option(adviser *work, option_id option, trial *const *room, double *scales)
+{
+    const size_t rows = work->inputs->rows;
+    double *targets = work->repriced_usd;
+    for (size_t row = 0; row < rows; row++) {
+        targets[row] = is_untried(work, row, option) ? target_usd(work, row, option) : NAN;
+    }
+    if (!break_even_scales(work->plans, option, targets, scales)) {
+        return false;
+    }
+    series dbus = {.value = NAN};
+    if (option_is(option, TRAIT_BY_DBUS)) {
+        dbus =
+            frame_series(&work->plans->values, work->plans->terms.options[option].trial_own_dbus);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        if (!isnan(scales[row])) {
+            add_in_order(room[row], &work->found->verdicts[row].trial_count,
+                         trial_at(work, row, option, scales[row], series_at(&dbus, row)));
+        }
+    }
+    return true;
+}
+
+bool find_trials(adviser *work)
+{
+    advice *found = work->found;
+    const size_t rows = work->inputs->rows;
+    const outcome *const end = found->base->options + found->base->option_count;
+    size_t most = 1;
+    for (const outcome *option = found->base->options; option < end; option++) {
+        most += option->assumed;
+    }
+    trial *next = arena_alloc(&found->memory, most, sizeof *next);
+    trial **room = arena_alloc(&work->memory, rows, sizeof(trial *));
+    double *scales = arena_alloc(&work->memory, rows, sizeof *scales);
+    bool ok = next != NULL && room != NULL && scales != NULL;
+    for (size_t row = 0; ok && row < rows; row++) {
+        found->verdicts[row].trials = room[row] = next;
+        for (const outcome *option = found->base->options; option < end; option++) {
+            next += is_untried(work, row, option->id);
+        }
+    }
+    for (const outcome *option = found->base->options; ok && option < end; option++) {
+        ok = option->assumed == 0 || try_option(work, option->id, room, scales);
+    }
+    return ok || fail_memory(work->err);
+}

@@ -1,0 +1,165 @@
+/* Whether each workload should move, be measured first or stay, and the compute that fits it. */
+#include "analysis/advice/adviser.h"
+#include "base/error.h"
+#include "base/order.h"
+
+#define REACHABLE_SPEEDUP 3.0
+#define MEASURED_SHARE 0.8 /* of what the workloads that are worth a trial cost */
+/* Serverless's standard mode is said to take 4 to 6 minutes to start. */
+#define STANDARD_STARTUP_HOURS (6.0 / 60)
+
+static compute_fit fit_of(const adviser *work, size_t row, double longest_hours)
+{
+    const double hours = is_sized(work, row) ? series_at(&work->today_runtime, row) : NAN;
+    const bool needs_cluster = uses_any(work, row, USES_CLUSTER_CONTROL | USES_RDD);
+    if (option_is(current_at(work, row), TRAIT_WAREHOUSE)) {
+        return FIT_WAREHOUSE;
+    }
+    if (uses_any(work, row, USES_INTERACTIVE)) {
+        return needs_cluster ? FIT_ALL_PURPOSE : FIT_NOTEBOOKS;
+    }
+    if (uses_any(work, row, USES_SQL_ONLY) && !needs_cluster) {
+        return FIT_WAREHOUSE;
+    }
+    if (needs_cluster || hours > longest_hours) {
+        return FIT_JOB_COMPUTE;
+    }
+    const double spare_hours = key_at(work, KEY_SLA, row) - fmax(hours, 0);
+    return spare_hours < STANDARD_STARTUP_HOURS ? FIT_SERVERLESS_PERFORMANCE : FIT_SERVERLESS;
+}
+
+static stay_reason reason_to_stay(const adviser *work, size_t row)
+{
+    stay_reason reason = STAY_UNPRICED;
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        const option_facts *there = &work->on[option];
+        if (option_in(work->inputs->compared, option) && option != current_at(work, row) &&
+            series_at(&there->covered, row) != 0 && reason != STAY_CHEAPEST) {
+            reason = series_at(&there->assumed, row) != 0 ? STAY_OUT_OF_REACH : STAY_CHEAPEST;
+        }
+    }
+    reason = work->turned_down[row] ? STAY_NO_PAYBACK : reason;
+    return is_late_today(work, row) ? STAY_LATE : reason;
+}
+
+static const migration *advised_migration(const advice *found, option_id option)
+{
+    const migration *next = found->migrations;
+    while (next->option != option) {
+        next++;
+    }
+    return next;
+}
+
+static void judge(const adviser *work, size_t row, workload_verdict *out)
+{
+    const option_id to = (option_id)work->destinations[row];
+    out->row = (uint32_t)row;
+    out->yearly_usd = MONTHS_PER_YEAR * series_at(&work->workload_usd, row);
+    out->saved_yearly_usd = NAN;
+    if (to != current_at(work, row)) {
+        out->call = VERDICT_MOVE;
+        out->option = to;
+        out->payback = advised_migration(work->found, to);
+        out->priority = out->saved_yearly_usd =
+            MONTHS_PER_YEAR * series_at(&work->on[to].lone_saving_usd, row);
+    } else if (is_assumed_today(work, row)) {
+        out->call = VERDICT_MEASURE;
+        out->option = to;
+        out->trial_count = 0; /* there is nothing firm to beat */
+        out->priority = out->yearly_usd;
+    } else if (out->trial_count > 0 && out->trials[0].speedup <= REACHABLE_SPEEDUP) {
+        out->call = VERDICT_MEASURE;
+        out->option = out->trials[0].option;
+        out->priority = out->yearly_usd / fmax(out->trials[0].speedup, 1);
+    } else {
+        out->call = VERDICT_STAY;
+        out->option = OPTION_NONE;
+        out->reason = reason_to_stay(work, row);
+        out->priority = out->yearly_usd;
+    }
+}
+
+static int in_order(const void *left, const void *right)
+{
+    const workload_verdict *a = left;
+    const workload_verdict *b = right;
+    if (a->call != b->call) {
+        return ORDER_OF(a->call, b->call);
+    }
+    return a->priority != b->priority ? ORDER_OF(b->priority, a->priority)
+                                      : ORDER_OF(a->row, b->row);
+}
+
+/* A trial takes as much work for a small job as for a large one, so the small ones wait. */
+static void put_off_small_trials(advice *found)
+{
+    size_t *counts = found->verdict_counts;
+    workload_verdict *const first = found->verdicts + counts[VERDICT_MOVE];
+    workload_verdict *const end = first + counts[VERDICT_MEASURE];
+    double left_usd = 0;
+    for (const workload_verdict *next = first; next < end; next++) {
+        left_usd += MEASURED_SHARE * next->yearly_usd;
+    }
+    for (workload_verdict *next = first; next < end; next++) {
+        if (left_usd <= 0) {
+            next->call = VERDICT_STAY;
+            next->reason = STAY_SMALL;
+            next->option = OPTION_NONE;
+            next->priority = next->yearly_usd;
+            counts[VERDICT_MEASURE]--;
+            counts[VERDICT_STAY]++;
+        }
+        left_usd -= next->yearly_usd;
+    }
+    qsort(first + counts[VERDICT_MEASURE], counts[VERDICT_STAY], sizeof *first, in_order);
+}
+
+/* What the trials are for: the plan's figures if the option ran these workloads at today's speed.
+ */
+static void foresee_migration(adviser *work, option_id option)
+{
+    advice *found = work->found;
+    migration *foreseen = &found->migrations[found->migration_count];
+    double *destinations = work->repriced_usd;
+    bool any = false;
+    for (workload_verdict *next = found->verdicts; next < found->verdicts + work->inputs->rows;
+         next++) {
+        const bool goes = next->call == VERDICT_MEASURE && next->option == option &&
+                          series_at(&work->on[option].lone_saving_usd, next->row) >= HALF_CENT;
+        destinations[next->row] = goes ? option : current_at(work, next->row);
+        next->payback = goes ? foreseen : next->payback;
+        any = any || goes;
+    }
+    if (any) {
+        *foreseen = price_migration(work, option, destinations);
+        foreseen->assumed = true;
+        found->migration_count++;
+    }
+}
+
+bool reach_verdicts(adviser *work)
+{
+    advice *found = work->found;
+    const size_t rows = work->inputs->rows;
+    found->verdicts = arena_zeroed(&found->memory, rows, sizeof *found->verdicts);
+    if (found->verdicts == NULL || !find_trials(work)) {
+        return fail_memory(work->err);
+    }
+    const rate_finder finder = rate_table_finder(&found->base->priced.rates, work->inputs, 0);
+    const double longest_hours = rate_find(&finder, RATE_SERVERLESS_MAX_RUNTIME).value;
+    for (size_t row = 0; row < rows; row++) {
+        found->verdicts[row].fit = fit_of(work, row, longest_hours);
+        judge(work, row, &found->verdicts[row]);
+        found->verdict_counts[found->verdicts[row].call]++;
+    }
+    qsort(found->verdicts, rows, sizeof *found->verdicts, in_order);
+    put_off_small_trials(found);
+    /* Without a cost of adopting it, there is nothing to pay back. */
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        if (option_in(work->inputs->compared, option) && costs_to_adopt(work, option)) {
+            foresee_migration(work, option);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+#include "cli/commands.h"
+#include "report/advice_report.h"
+
+exit_status run_advise(invocation *call)
+{
+    advice found;
+    advice_report report = {&found, 0, argument_given(&call->args, FLAG_WORKLOADS) != NULL};
+    double spot_discount = NAN;
+    if (!read_top(call, &report.top, &call->err) ||
+        !flag_amount(argument_given(&call->args, FLAG_SPOT_DISCOUNT),
+                     fields[KEY_SPOT_DISCOUNT].rule, &spot_discount, &call->err)) {
+        return EXIT_BAD_COMMAND_LINE;
+    }
+    const bool ok = advice_find(&found, call->source, spot_discount, &call->err) &&
+                    report_advice(&call->to, &report, &call->err);
+    advice_free(&found);
+    return exit_for(ok);
+}

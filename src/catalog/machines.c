@@ -95,8 +95,7 @@ const machine *machine_named(const machine *all, const char *name)
     return found != NULL && machine_is_offered(found) ? found : NULL;
 }
 
-/* The same disk is listed as 474 or 475 GB, and 300 in one generation is 237 in the next. Only the
- * first is the same shape. */
+/* One size of disk is listed as both 474 and 475 GB. */
 #define NEARLY 0.98
 
 bool machine_can_replace(const machine *other, const machine *type)

@@ -69,6 +69,21 @@ static void note_plan_gaps(page *to, const advice *found)
     }
 }
 
+/* A move is credited with all that it saves, some of which may need no move. */
+static void note_order_of_work(page *to, const advice *found)
+{
+    bool in_place = false;
+    for (size_t i = 0; i < found->savings.count && !in_place; i++) {
+        in_place = found->savings.items[i].option == OPTION_NONE;
+    }
+    if (in_place && found->verdict_counts[VERDICT_STAY] < found->base->rows) {
+        page_note(
+            to,
+            "Moves and trials are held against today's set-up. The savings that need no move may "
+            "make them worth less: apply those first, and advise again.");
+    }
+}
+
 static void fill(page *to, const void *context)
 {
     const advice_report *report = context;
@@ -89,6 +104,7 @@ static void fill(page *to, const void *context)
     if (!csv) {
         report_migrations(to, report->found);
     }
+    note_order_of_work(to, report->found);
     note_plan_gaps(to, report->found);
     note_gaps(to, report->found);
     for (size_t i = 0; i < base->option_count; i++) {

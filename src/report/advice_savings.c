@@ -26,7 +26,7 @@ static const struct {
     [SAVING_EMPTY_POOL] = {"empty-pool", "No idle pool",
         "clusters start more slowly, which is not priced."},
     [SAVING_SPOT] = {"spot", "Spot workers",
-        "the driver stays on demand. Prices move daily (give yours with --spot-discount), and reruns after lost workers are not priced."},
+        "the driver stays on demand. Reruns after lost workers are not priced, and prices move daily; --spot-discount takes yours."},
     [SAVING_RESERVE] = {"reserve", "Reserve",
         "it is paid for the whole term, even if the work shrinks or moves."},
     [SAVING_UNRESERVE] = {"unreserve", "Stop reserving",

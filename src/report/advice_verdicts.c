@@ -93,10 +93,11 @@ static void write_verdict_row(table *grid, const advice *found, const workload_v
     table_usd(grid, of->yearly_usd, largest_usd);
     table_text(grid, option);
     table_text(grid, reasons[of->reason].id);
-    table_text(grid, option != NULL ? option : reasons[of->reason].words);
+    buffer_puts(page_scratch(to), of->call == VERDICT_MEASURE ? "try " : "");
+    buffer_puts(&to->scratch, option != NULL ? option : reasons[of->reason].words);
+    table_text(grid, buffer_text(&to->scratch));
     table_usd(grid, of->saved_yearly_usd, largest_usd);
-    /* An assumed payback is shown only where it is labelled so. */
-    write_payback(grid, of->call == VERDICT_MOVE ? of->payback : NULL);
+    write_payback(grid, of->payback);
     table_count(grid,
                 of->call == VERDICT_MEASURE && of->trial_count > 0 ? of->trials->speedup : NAN);
     table_text(grid, prose ? fits[of->fit].words : fits[of->fit].id);
@@ -215,14 +216,16 @@ void report_migrations(page *to, const advice *found)
     table_end(&grid);
     page_gap(to);
     if (found->migration_count > 0) {
-        page_note(to,
-                  "Net: saved over the plan's %s, after plan.migration and any commit, if only "
-                  "these move.%s%s",
-                  format_count(floor(resolved_at(&found->base->priced.inputs, KEY_PLAN_MONTHS, 0)),
-                               "month")
-                      .text,
-                  rejected ? " Rejected: they do better without it." : "",
-                  assumed ? " Assumed: those to measure first, if they run there as fast as today."
-                          : "");
+        page_note(
+            to,
+            "Net: saved over the plan's %s, after plan.migration and any commit, if only "
+            "these move.%s%s",
+            format_count(floor(resolved_at(&found->base->priced.inputs, KEY_PLAN_MONTHS, 0)),
+                         "month")
+                .text,
+            rejected ? " Rejected: they do better without it." : "",
+            assumed
+                ? " Assumed: those to measure first that would save there at the assumed runtime."
+                : "");
     }
 }

@@ -87,7 +87,7 @@ typedef struct {
     double yearly_usd;        /* today */
     double saved_yearly_usd;  /* by its move; else NaN */
     double priority;          /* orders those of one verdict */
-    const migration *payback; /* that it is part of, or NULL */
+    const migration *payback; /* of its move; else NULL */
     const trial *trials;      /* the easiest first */
     uint32_t row, trial_count;
     option_id option; /* to move to, or to try first; else OPTION_NONE */

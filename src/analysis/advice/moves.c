@@ -19,6 +19,24 @@ static void propose_speedup(adviser *work, key_id key, double speedup)
     }
 }
 
+/* Serverless may be measured in DBUs alone, which leaves speed-ups no runtime to start from. */
+static void keep_without_runtime(adviser *work, size_t row, option_id to)
+{
+    const option_id from = current_at(work, row);
+    if (!is_sized(work, row)) {
+        propose_number(work, speedup_key(from), 1);
+        return;
+    }
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        const option_facts *there = &work->on[option];
+        if (option != from && option != to && series_at(&there->timed, row) != 0 &&
+            !gives(work, runtime_key(option), row) &&
+            !(option_is(option, TRAIT_QUANTON) && gives(work, KEY_RUNTIME_QUANTON, row))) {
+            propose_number(work, runtime_key(option), series_at(&there->runtime, row));
+        }
+    }
+}
+
 /* A plain runtime, node_hours and every speed-up are relative to `current`. So that they still say
  * the same after the move, it restates them. */
 static void propose_move_edits(adviser *work, size_t row, option_id to)
@@ -37,6 +55,7 @@ static void propose_move_edits(adviser *work, size_t row, option_id to)
     }
     propose_number(work, KEY_CURRENT, to);
     if (!timed) {
+        keep_without_runtime(work, row, to);
         return;
     }
     if (!stated) {

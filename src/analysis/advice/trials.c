@@ -20,10 +20,16 @@ static double target_usd(const adviser *work, size_t row, option_id option)
            series_at(&work->on[option].lone_fee_usd, row);
 }
 
+/* An sla can make several need the same. */
+static bool is_easier(const trial *a, const trial *b)
+{
+    return a->speedup != b->speedup ? a->speedup < b->speedup : a->option < b->option;
+}
+
 static void add_in_order(trial *trials, uint32_t *count, trial added)
 {
     uint32_t at = (*count)++;
-    for (; at > 0 && trials[at - 1].speedup > added.speedup; at--) {
+    for (; at > 0 && is_easier(&added, &trials[at - 1]); at--) {
         trials[at] = trials[at - 1];
     }
     trials[at] = added;

@@ -115,6 +115,15 @@ static void put_off_small_trials(advice *found)
     qsort(first + counts[VERDICT_MEASURE], counts[VERDICT_STAY], sizeof *first, in_order);
 }
 
+static bool has_trial(const workload_verdict *of, option_id option)
+{
+    bool has = false;
+    for (uint32_t i = 0; i < of->trial_count; i++) {
+        has = has || of->trials[i].option == option;
+    }
+    return has;
+}
+
 /* What the trials are for: the plan's figures if the option ran these workloads at today's speed.
  */
 static void foresee_migration(adviser *work, option_id option)
@@ -123,12 +132,11 @@ static void foresee_migration(adviser *work, option_id option)
     migration *foreseen = &found->migrations[found->migration_count];
     double *destinations = work->repriced_usd;
     bool any = false;
-    for (workload_verdict *next = found->verdicts; next < found->verdicts + work->inputs->rows;
-         next++) {
-        const bool goes = next->call == VERDICT_MEASURE && next->option == option &&
+    for (const workload_verdict *next = found->verdicts;
+         next < found->verdicts + work->inputs->rows; next++) {
+        const bool goes = next->call == VERDICT_MEASURE && has_trial(next, option) &&
                           series_at(&work->on[option].lone_saving_usd, next->row) >= HALF_CENT;
         destinations[next->row] = goes ? option : current_at(work, next->row);
-        next->payback = goes ? foreseen : next->payback;
         any = any || goes;
     }
     if (any) {

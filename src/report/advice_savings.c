@@ -144,13 +144,13 @@ static void write_saving(table *grid, const advice *found, const saving *of)
 static void write_sums_json(page *to, const advice *found)
 {
     json_begin_object(&to->json, "combined", JSON_LINES);
-    for (sum_kind sum = 0; sum < SUM_COUNT; sum++) {
-        json_begin_object(&to->json, sum == SUM_GIVEN ? "given" : "all", JSON_LINES);
-        json_number(&to->json, "yearly_usd", MONTHS_PER_YEAR * found->combined_monthly_usd[sum]);
-        json_number(&to->json, "monthly_usd", found->combined_monthly_usd[sum]);
+    for (sum_kind which = 0; which < SUM_COUNT; which++) {
+        json_begin_object(&to->json, which == SUM_GIVEN ? "given" : "all", JSON_LINES);
+        json_number(&to->json, "yearly_usd", MONTHS_PER_YEAR * found->combined_monthly_usd[which]);
+        json_number(&to->json, "monthly_usd", found->combined_monthly_usd[which]);
         json_begin_array(&to->json, "set", JSON_LINES);
         for (size_t i = 0; i < found->savings.count; i++) {
-            if (found->savings.items[i].in_sum[sum]) {
+            if (found->savings.items[i].in_sum[which]) {
                 write_set_json(to, found, &found->savings.items[i]);
             }
         }

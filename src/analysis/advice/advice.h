@@ -103,10 +103,12 @@ typedef struct {
     size_t workloads, dearest_row;
 } advice_gap;
 
+typedef LIST(row_edit) edit_list;
+
 typedef struct {
     comparison *base;
     LIST(saving) savings; /* the largest first */
-    LIST(row_edit) edits;
+    edit_list edits;
     double combined_monthly_usd[SUM_COUNT];
     migration migrations[3 * OPTION_COUNT]; /* advised, turned down, and assumed */
     size_t migration_count;

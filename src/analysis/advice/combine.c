@@ -18,7 +18,7 @@ typedef struct {
     saving *savings;
     progress *rows;
     uint32_t *next; /* by saving: the same workload's next */
-    LIST(row_edit) edits;
+    edit_list edits;
 } combiner;
 
 static bool is_move(const saving *of)
@@ -47,40 +47,40 @@ static bool undermines(const adviser *work, const saving *a, const saving *b)
     }
 }
 
-static bool may_take(const combiner *all, const saving *of, sum_kind sum)
+static bool may_take(const combiner *all, const saving *of, sum_kind which)
 {
-    bool fits = !of->passed_over && (sum == SUM_ALL || !of->assumed);
+    bool fits = !of->passed_over && (which == SUM_ALL || !of->assumed);
     for (uint32_t i = all->rows[of->row].first; fits && i != NO_SAVING; i = all->next[i]) {
         const saving *other = &all->savings[i];
-        fits = !other->in_sum[sum] ||
+        fits = !other->in_sum[which] ||
                !(undermines(all->work, other, of) || undermines(all->work, of, other));
     }
     return fits;
 }
 
 /* Takes the workload's next saving on trial. Its first needs none, as that is priced already. */
-static bool take_next(combiner *all, progress *row, sum_kind sum)
+static bool take_next(combiner *all, progress *row, sum_kind which)
 {
     row->on_trial = NO_SAVING;
     for (; row->cursor != NO_SAVING && row->on_trial == NO_SAVING;
          row->cursor = all->next[row->cursor]) {
         saving *next = &all->savings[row->cursor];
-        if (may_take(all, next, sum)) {
-            next->in_sum[sum] = true;
-            row->on_trial = isnan(row->usd[sum]) ? NO_SAVING : row->cursor;
-            row->usd[sum] = isnan(row->usd[sum]) ? next->own_usd : row->usd[sum];
+        if (may_take(all, next, which)) {
+            next->in_sum[which] = true;
+            row->on_trial = isnan(row->usd[which]) ? NO_SAVING : row->cursor;
+            row->usd[which] = isnan(row->usd[which]) ? next->own_usd : row->usd[which];
         }
     }
     return row->on_trial != NO_SAVING;
 }
 
-static void gather_edits(combiner *all, const progress *row, sum_kind sum)
+static void gather_edits(combiner *all, const progress *row, sum_kind which)
 {
     adviser *work = all->work;
     for (uint32_t i = row->first; i != NO_SAVING && !work->failed; i = all->next[i]) {
         const saving *next = &all->savings[i];
         work->failed = !list_reserve(&all->edits, next->edit_count);
-        if (next->in_sum[sum] && !work->failed) {
+        if (next->in_sum[which] && !work->failed) {
             memcpy(&all->edits.items[all->edits.count], saving_edits(work->found, next),
                    next->edit_count * sizeof(row_edit));
             all->edits.count += next->edit_count;
@@ -88,7 +88,7 @@ static void gather_edits(combiner *all, const progress *row, sum_kind sum)
     }
 }
 
-static bool choose_savings(combiner *all, sum_kind sum)
+static bool choose_savings(combiner *all, sum_kind which)
 {
     adviser *work = all->work;
     progress *const end = all->rows + work->inputs->rows;
@@ -98,8 +98,8 @@ static bool choose_savings(combiner *all, sum_kind sum)
     for (;;) {
         all->edits.count = 0;
         for (progress *row = all->rows; row < end; row++) {
-            if (take_next(all, row, sum)) {
-                gather_edits(all, row, sum);
+            if (take_next(all, row, which)) {
+                gather_edits(all, row, which);
             }
         }
         if (all->edits.count == 0 || work->failed) {
@@ -110,32 +110,32 @@ static bool choose_savings(combiner *all, sum_kind sum)
         }
         for (progress *row = all->rows; row < end; row++) {
             const double usd = work->repriced_usd[row - all->rows];
-            if (row->on_trial != NO_SAVING && usd <= row->usd[sum] - HALF_CENT) {
-                row->usd[sum] = usd;
+            if (row->on_trial != NO_SAVING && usd <= row->usd[which] - HALF_CENT) {
+                row->usd[which] = usd;
             } else if (row->on_trial != NO_SAVING) {
-                all->savings[row->on_trial].in_sum[sum] = false;
+                all->savings[row->on_trial].in_sum[which] = false;
             }
         }
     }
 }
 
-static bool price_sum(combiner *all, sum_kind sum)
+static bool price_sum(combiner *all, sum_kind which)
 {
     adviser *work = all->work;
     all->edits.count = 0;
     for (progress *row = all->rows; row < all->rows + work->inputs->rows; row++) {
         /* A large assumed saving may have shut out given ones that come to more. */
-        const bool falls_short = sum == SUM_ALL && row->usd[SUM_GIVEN] < row->usd[SUM_ALL];
+        const bool falls_short = which == SUM_ALL && row->usd[SUM_GIVEN] < row->usd[SUM_ALL];
         for (uint32_t i = row->first; falls_short && i != NO_SAVING; i = all->next[i]) {
             all->savings[i].in_sum[SUM_ALL] = all->savings[i].in_sum[SUM_GIVEN];
         }
-        gather_edits(all, row, sum);
+        gather_edits(all, row, which);
     }
     const double today_usd = work->found->base->today.monthly_usd;
     double total_usd = today_usd;
     const bool ok =
         all->edits.count == 0 || reprice(work, all->edits.items, all->edits.count, &total_usd);
-    work->found->combined_monthly_usd[sum] = today_usd - total_usd;
+    work->found->combined_monthly_usd[which] = today_usd - total_usd;
     return ok;
 }
 
@@ -177,8 +177,8 @@ bool combine_savings(adviser *work)
     if (ok) {
         link_by_workload(&all, found->savings.count);
     }
-    for (sum_kind sum = 0; ok && sum < SUM_COUNT; sum++) {
-        ok = choose_savings(&all, sum) && price_sum(&all, sum);
+    for (sum_kind which = 0; ok && which < SUM_COUNT; which++) {
+        ok = choose_savings(&all, which) && price_sum(&all, which);
     }
     free(all.edits.items);
     return ok;

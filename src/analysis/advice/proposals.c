@@ -87,7 +87,7 @@ bool try_rule(adviser *work, rule proposer, void *context)
     for (size_t row = 0; row < work->inputs->rows && !work->failed; row++) {
         proposer(work, row, context);
     }
-    const size_t end = found->savings.count;
+    const size_t end = work->found->savings.count;
     if (work->failed || end == first) {
         return !work->failed || fail_memory(work->err);
     }

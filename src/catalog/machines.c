@@ -52,7 +52,8 @@ static void read_gcp_name(machine *type)
     const char *size = name + strcspn(name, "-");
     size += strcspn(size, DIGITS);
     name_family(type, size, strspn(size, DIGITS));
-    type->generation = digit_at(generation);
+    /* E2 is the economy series, and no match for the others of its number. */
+    type->generation = *name == 'e' ? 1 : digit_at(generation);
     type->arm = *generation != '\0' && generation[1] == 'a';
     type->special = strchr("ag", *name) != NULL;
 }

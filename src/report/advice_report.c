@@ -27,7 +27,7 @@ static void note_gaps(page *to, const advice *found)
             page_caution(to, "%s %.80s; %s.", gap_words[kind].what, name, gap_words[kind].remedy);
         } else if (gap->workloads > 1) {
             page_caution(to, "%s %.80s and %s more; %s.", gap_words[kind].what, name,
-                         format_number((double)gap->workloads - 1, 0).text, gap_words[kind].remedy);
+                         format_number((double)gap->workloads - 1, 4).text, gap_words[kind].remedy);
         }
     }
 }

@@ -34,7 +34,7 @@ static const struct {
     [SAVING_SMALLER_DRIVER] = {"smaller-driver", "Driver",
         "runtime is held constant. Large collects, broadcasts or many tasks need a large driver."},
     [SAVING_INSTANCE] = {"instance", "Use",
-        "runtime is held constant on another processor. The risk is high between x86 and ARM, which native libraries and your Databricks runtime must support."}};
+        "runtime is held constant on another processor and network. The risk is high between x86 and ARM, which native libraries and your Databricks runtime must support."}};
 /* clang-format on */
 
 static void write_change(const advice *found, const saving *of, buffer *text)

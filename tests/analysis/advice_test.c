@@ -238,6 +238,7 @@ TEST(the_compute_that_fits_follows_the_uses)
         compute_fit fit;
     } cases[] = {{"'uses': ['interactive']", FIT_NOTEBOOKS},
                  {"'uses': ['interactive', 'rdd']", FIT_ALL_PURPOSE},
+                 {"'compute': 'all-purpose', 'workspace_id': '1'", FIT_NOTEBOOKS},
                  {"'uses': ['sql-only']", FIT_WAREHOUSE},
                  {"'uses': ['cluster-control']", FIT_JOB_COMPUTE},
                  {"'runtime': '8d'", FIT_JOB_COMPUTE},

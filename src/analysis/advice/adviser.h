@@ -70,6 +70,13 @@ static inline bool is_assumed_today(const adviser *work, size_t row)
     return series_at(&work->on[current_at(work, row)].assumed, row) != 0;
 }
 
+/* A bill that names an all-purpose cluster and no job does not show that its work is scheduled. */
+static inline bool is_billed_without_job(const adviser *work, size_t row)
+{
+    return key_at(work, KEY_COMPUTE, row) == COMPUTE_ALL_PURPOSE &&
+           gives(work, KEY_WORKSPACE_ID, row) && !gives(work, KEY_JOB_ID, row);
+}
+
 /* Whether the option rents the workload's own cluster. */
 static inline bool has_cluster(option_id option)
 {

@@ -21,8 +21,7 @@ static void use_job_compute(adviser *work, size_t row, void *context)
     (void)context;
     if (is_all_purpose(work, row) && !uses_any(work, row, USES_INTERACTIVE) &&
         series_at(&work->dbu_usd, row) > 0) {
-        /* A bill that names a cluster and no job does not show that its work is scheduled. */
-        const bool unsure = gives(work, KEY_WORKSPACE_ID, row) && !gives(work, KEY_JOB_ID, row);
+        const bool unsure = is_billed_without_job(work, row);
         propose(work, SAVING_JOB_COMPUTE, row, unsure ? RISK_MEDIUM : RISK_LOW, unsure);
         propose_number(work, KEY_COMPUTE, COMPUTE_JOBS);
     }

@@ -15,7 +15,7 @@ static compute_fit fit_of(const adviser *work, size_t row, double longest_hours)
     if (option_is(current_at(work, row), TRAIT_WAREHOUSE)) {
         return FIT_WAREHOUSE;
     }
-    if (uses_any(work, row, USES_INTERACTIVE)) {
+    if (uses_any(work, row, USES_INTERACTIVE) || is_billed_without_job(work, row)) {
         return needs_cluster ? FIT_ALL_PURPOSE : FIT_NOTEBOOKS;
     }
     if (uses_any(work, row, USES_SQL_ONLY) && !needs_cluster) {

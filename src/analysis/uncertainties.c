@@ -141,5 +141,5 @@ evaluation_request request_for_draws(const scenario *source, yardstick measured)
     const bool drawn = text_is_uncertain(scenario_get(source, KEY_PLAN_MONTHS, 0).text) ||
                        text_is_uncertain(scenario_get(source, KEY_COMMIT_MONTHS, 0).text);
     return (evaluation_request){measured, drawn ? (size_t)fields[KEY_PLAN_MONTHS].rule.max : 0,
-                                NULL};
+                                false, NULL};
 }

@@ -37,6 +37,7 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_MONTHS] = {"months", 0, false, "N", NULL, "the term for --discount (default 12)"},
     [FLAG_OVERAGE] = {"overage", 0, false, "PRICE", overage_names, "of usage past the commit: list (the default) or discounted"},
     [FLAG_MEASURE] = {"measure", 'm', false, "COST", measure_names, "monthly (the default), plan for the plan's total, or npv"},
+    [FLAG_SPOT_DISCOUNT] = {"spot-discount", 0, false, "SHARE", NULL, "what spot machines save you, in place of the catalog's figures"},
     [FLAG_VARY] = {"vary", 'v', false, "PATH[=VALUES]", NULL, "what to vary: PATH, PATH=FROM..TO or PATH=A,B,C; with a * before the values, or as PATH=*, they are factors"},
     [FLAG_POINTS] = {"points", 'n', false, "N", NULL, "points in a range (default 11); once more for the second path"},
     [FLAG_LOG] = {"log", 0, false, NULL, NULL, "space the points by equal factors"},

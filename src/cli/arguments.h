@@ -26,6 +26,7 @@ typedef enum {
     FLAG_DISCOUNT,
     FLAG_MONTHS,
     FLAG_OVERAGE,
+    FLAG_SPOT_DISCOUNT,
     FLAG_VARY,
     FLAG_MEASURE,
     FLAG_POINTS,

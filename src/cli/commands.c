@@ -118,6 +118,14 @@ const command commands[] = {
      "Azure, without an offer or a discount, it uses the published pre-purchase plans.",
      EXAMPLES("tco commit renewal.json --offer 150000:12:15% --offer 600000:36:25%",
               "tco commit renewal.json --discount 20% --months 12")},
+    {"advise", ANALYSIS, OFFER_NOTHING, "", 0, 0, PRICES | FLAG(ROWS) | FLAG(WORKLOADS) | FLAG(SPOT_DISCOUNT), run_advise,
+     "list savings, and what to move, keep or measure first",
+     "List savings by dollars a year, each with its risk and the --set that applies it. Then say "
+     "which workloads to move, with payback, which to measure first, and which stay. A CSV has the "
+     "savings, or with --workloads the workloads.",
+     EXAMPLES("tco advise portfolio.json",
+              "tco advise portfolio.json --spot-discount 55% --top 5",
+              "tco advise portfolio.json --workloads --format csv")},
     {"export", ANALYSIS, OFFER_FILES, "[OUT.xlsx]", 0, 1, ALWAYS | DRAWS | FLAG(SET) | FLAG(PRICING) | FLAG(OUTPUT), run_export,
      "write an Excel workbook that recalculates",
      "Write the scenario as a workbook in which every cost is a live formula. An existing file is "

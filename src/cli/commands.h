@@ -91,6 +91,7 @@ exit_status run_sensitivity(invocation *call);
 exit_status run_risk(invocation *call);
 exit_status run_plan(invocation *call);
 exit_status run_commit(invocation *call);
+exit_status run_advise(invocation *call);
 exit_status run_export(invocation *call);
 exit_status run_diff(invocation *call);
 exit_status run_usage(invocation *call);

@@ -172,7 +172,7 @@ static void write_for_terminal(page *to, const price_list *found, instance_layou
     }
     const bool several = instances < end && strcmp(instances->item, end[-1].item) != 0;
     /* EMR's fee is a type's last price, so it comes first only where nothing else was asked for. */
-    const bool in_rows = several && instances->kind != PRICE_EMR;
+    const bool in_rows = several && instances->kind < PRICE_SPOT_SAVING;
     const bool by_price = layout == INSTANCES_BY_PRICE || (layout == INSTANCES_BY_ROW && !in_rows);
     if (by_price || instances > found->prices) {
         write_by_price(to, found->prices, by_price ? end : instances, &notes);

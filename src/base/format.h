@@ -13,7 +13,8 @@ typedef struct {
 
 /* Reads back as the same double. Not for NaN or infinity. */
 short_text format_exact(double value);
-/* At most `digits` significant digits of the fraction, with commas: 7,530 and 0.0009. */
+/* At most `digits` (1 or more) significant digits of the fraction, with commas: 7,530 and 0.0009.
+ */
 short_text format_number(double value, int digits);
 /* The one rounding rule for money: halves go away from zero, as in a spreadsheet. */
 short_text format_fixed(double value, int decimals);

@@ -36,7 +36,7 @@ static void write_stayers(comparison *result, const outcome *option, buffer *tex
             buffer_putc(text, ')');
         }
     }
-    buffer_puts(text, staying > shown ? " and more; --workloads names all." : ".");
+    buffer_puts(text, staying > shown ? " and more; `tco scenario --workloads` names all." : ".");
 }
 
 /* Options that leave the same workloads for the same reasons share a note. */

@@ -131,8 +131,8 @@ static bool pin_runtimes(edit *work, double chosen, tco_error *err)
     sheet *workloads = &state->workloads;
     const path_target *target = &work->target;
     const bool by_default = target->kind == PATH_DEFAULT;
-    const double unset =
-        target->kind == PATH_WORKLOAD ? default_current(state) : fields[KEY_CURRENT].fallback;
+    const double unset = target->kind == PATH_WORKLOAD ? (double)default_current(state)
+                                                       : fields[KEY_CURRENT].fallback;
     const option_id next = (option_id)(isnan(chosen) ? unset : chosen);
     const size_t end_row = by_default ? workloads->rows : target->end_row;
     bool ok = true;

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "tco.h"
+
 typedef struct {
     const char *in;
     size_t in_bytes;
@@ -13,9 +15,17 @@ typedef struct {
     bool whole; /* the file could end here */
 } codec_step;
 
+static inline void codec_advance(codec_step *step, size_t taken, size_t given)
+{
+    step->in += taken;
+    step->in_bytes -= taken;
+    step->out += given;
+    step->out_bytes -= given;
+}
+
 typedef struct {
     const char *name, *magic;
-    void *(*open)(void); /* NULL when memory runs out */
+    void *(*open)(tco_error *err); /* NULL on failure */
     /* Takes what it can, and moves the step on. Gives NULL, or what is wrong with the data. */
     const char *(*decode)(void *state, codec_step *step);
     void (*close)(void *state);

@@ -6,15 +6,17 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/scan.h"
+#include "evidence/input/meter.h"
 
 enum { CHUNK_BYTES = 1U << 18U, MIB = 1U << 20U };
 
 typedef LIST(char) byte_list;
 
 typedef struct {
-    pthread_mutex_t reading; /* guards these three, and the stream */
+    pthread_mutex_t reading; /* guards these four, and the stream */
     byte_list rest;          /* of the last chunk, after its whole records */
     size_t chunks_read;
+    uint64_t position;
     bool ended;
 
     pthread_mutex_t keeping;
@@ -31,6 +33,7 @@ typedef struct {
     atomic_size_t next_file, first_failed;
     pthread_mutex_t failing;
     tco_error *err;
+    read_meter *meter;
 } feed;
 
 /* One thread's hold on one chunk. */
@@ -99,8 +102,7 @@ static bool read_chunk(const feed *all, input_file *file, progress *state, turn 
 {
     const feed_reader *reader = all->reader;
     chunk *piece = &mine->piece;
-    file->opened = file->opened != NULL ? file->opened : stream_open(file->path, &mine->err);
-    mine->names_file = file->opened == NULL;
+    mine->names_file = file_stream(file, &mine->err) == NULL;
     mine->bytes.count = 0;
     bool ok = file->opened != NULL &&
               append(&mine->bytes, state->rest.items, state->rest.count, &mine->err);
@@ -108,6 +110,10 @@ static bool read_chunk(const feed *all, input_file *file, progress *state, turn 
         ok = ok && read_more(all, file->opened, mine) &&
              reader->split(reader->context, piece, &mine->err);
     } while (ok && piece->length == 0 && !piece->last);
+    if (ok) {
+        meter_add(all->meter, stream_position(file->opened) - state->position);
+        state->position = stream_position(file->opened);
+    }
     state->rest.count = 0;
     return ok && append(&state->rest, piece->text + piece->length,
                         mine->bytes.count - piece->length, &mine->err);
@@ -204,8 +210,10 @@ static bool work(void *context, size_t thread, size_t task)
 
 bool feed_run(input_file *files, size_t count, const feed_reader *reader, tco_error *err)
 {
+    read_meter meter;
+    uint64_t bytes = 0;
     feed all = {files, calloc(count + 1, sizeof(progress)), count, reader, 0,
-                count, PTHREAD_MUTEX_INITIALIZER,           err};
+                count, PTHREAD_MUTEX_INITIALIZER,           err,   &meter};
     if (all.states == NULL) {
         return fail_memory(err);
     }
@@ -213,8 +221,11 @@ bool feed_run(input_file *files, size_t count, const feed_reader *reader, tco_er
         all.states[i] = (progress){.reading = PTHREAD_MUTEX_INITIALIZER,
                                    .keeping = PTHREAD_MUTEX_INITIALIZER,
                                    .kept = PTHREAD_COND_INITIALIZER};
+        bytes += files[i].bytes;
     }
+    meter_start(&meter, bytes);
     const bool ok = run_tasks(reader->threads, reader->threads, work, &all, err);
+    meter_stop(&meter);
     free(all.states);
     return ok && all.first_failed == count;
 }

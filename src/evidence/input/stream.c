@@ -16,6 +16,8 @@ enum { MAGIC_BYTES = 16, PACKED_BYTES = 1U << 16U };
 struct stream {
     const char *path;
     int file;
+    void *member; /* of an archive, in place of `file` */
+    uint64_t position;
     bool ended;
     const codec *packing; /* NULL for a plain file */
     void *decoder;
@@ -25,20 +27,49 @@ struct stream {
     char packed[PACKED_BYTES];
 };
 
+static bool fail_in_archive(const stream *from, tco_error *err)
+{
+    return fail(err, "%s: the zip is damaged or encrypted; fetch it again, or unzip it",
+                from->path);
+}
+
 static bool read_file(stream *from, char *out, size_t room, size_t *got, tco_error *err)
 {
     for (*got = 0; *got < room && !from->ended;) {
-        const ssize_t bytes = read(from->file, out + *got, room - *got);
+        const ssize_t bytes = from->member != NULL
+                                  ? archive_read(from->member, out + *got, room - *got)
+                                  : read(from->file, out + *got, room - *got);
+        if (bytes < 0 && from->member != NULL) {
+            return fail_in_archive(from, err);
+        }
         if (bytes < 0 && errno != EINTR) {
             return file_fail(from->path, "read", err);
         }
         from->ended = bytes == 0;
         *got += bytes > 0 ? (size_t)bytes : 0;
     }
+    from->position += *got;
     return true;
 }
 
+static bool open_file(stream *from, archive_member member, tco_error *err)
+{
+    if (member.archive != NULL) {
+        from->file = -1;
+        from->member = archive_open(member);
+        return from->member != NULL || fail_in_archive(from, err);
+    }
+    from->file =
+        strcmp(from->path, "-") == 0 ? dup(STDIN_FILENO) : open(from->path, O_RDONLY | O_CLOEXEC);
+    return from->file >= 0 || file_fail(from->path, "open", err);
+}
+
 stream *stream_open(const char *path, tco_error *err)
+{
+    return stream_open_member(path, (archive_member){0}, err);
+}
+
+stream *stream_open_member(const char *path, archive_member member, tco_error *err)
 {
     stream *from = malloc(sizeof *from);
     if (from == NULL) {
@@ -47,14 +78,13 @@ stream *stream_open(const char *path, tco_error *err)
     }
     memset(from, 0, offsetof(stream, head));
     from->path = path;
-    from->file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     from->step = (codec_step){.in = from->packed, .whole = true};
-    bool ok = (from->file >= 0 || file_fail(path, "open", err)) &&
+    bool ok = open_file(from, member, err) &&
               read_file(from, from->packed, MAGIC_BYTES, &from->step.in_bytes, err);
     from->packing = ok ? codec_of(from->packed, from->step.in_bytes) : NULL;
     if (from->packing != NULL) {
-        from->decoder = from->packing->open();
-        ok = from->decoder != NULL || fail_memory(err);
+        from->decoder = from->packing->open(err);
+        ok = from->decoder != NULL || fail_at(err, "%s", file_display_name(path));
     }
     if (!ok) {
         stream_close(from);
@@ -127,8 +157,16 @@ bool stream_was_cut(const stream *from)
     return !from->step.whole;
 }
 
+uint64_t stream_position(const stream *from)
+{
+    return from->position;
+}
+
 void stream_close(stream *from)
 {
+    if (from != NULL && from->member != NULL) {
+        archive_close(from->member);
+    }
     if (from != NULL && from->decoder != NULL) {
         from->packing->close(from->decoder);
     }

@@ -1,0 +1,203 @@
+/* From a log's events to an application. */
+#include <stdarg.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "evidence/eventlog/run.h"
+#include "evidence/input/skim.h"
+
+enum { MAX_LOG_DAYS = 1000, MAX_TASKS = 50000000 };
+
+/* Up to here, a double holds every whole number. */
+#define MAX_CORE_MS 9e15
+
+const char *run_text(app_run *run, const char *format, ...)
+{
+    buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *kept = buffer_keep(&text, &run->app->memory);
+    run->failed = run->failed || text.failed;
+    buffer_free(&text);
+    return kept;
+}
+
+bool setting_is(const application *app, setting_id id, const char *text)
+{
+    return app->settings[id] != NULL && name_equal(app->settings[id], text);
+}
+
+double setting_number(const application *app, setting_id id)
+{
+    int64_t number = 0;
+    return app->settings[id] != NULL && skim_integer(span_of(app->settings[id]), &number)
+               ? (double)number
+               : NAN;
+}
+
+static void read_settings(app_run *run)
+{
+    application *app = run->app;
+    for (size_t i = run->events->settings.count; i-- > 0;) {
+        const log_setting *setting = &run->events->settings.items[i];
+        if (app->settings[setting->id] == NULL) {
+            app->settings[setting->id] = run_text(run, "%s", setting->text);
+        }
+    }
+    const char *master = app->settings[SETTING_MASTER];
+    app->single_node = setting_is(app, SETTING_MASTER, "local") ||
+                       (master != NULL && name_after(master, "local[") != NULL);
+    app->on_databricks = setting_is(app, SETTING_PLATFORM, "Databricks") ||
+                         app->settings[SETTING_WORKER_TYPE] != NULL;
+    app->photon.ran = app->settings[SETTING_ENGINE] != NULL || app->sums[SUM_PHOTON_NS] > 0;
+    /* Every application on Databricks is called "Databricks Shell". */
+    static const setting_id names[] = {SETTING_RUN_NAME, SETTING_CLUSTER_NAME, SETTING_APP_NAME,
+                                       SETTING_APP_ID};
+    app->name = app->path;
+    for (size_t i = COUNT_OF(names); i-- > 0;) {
+        app->name = app->settings[names[i]] != NULL ? app->settings[names[i]] : app->name;
+    }
+}
+
+static bool find_times(app_run *run, tco_error *err)
+{
+    const log_tally *tally = &run->events->tally;
+    application *app = run->app;
+    app->has_end = tally->ended_ms != NOT_LOGGED;
+    run->end_ms = app->has_end ? tally->ended_ms : tally->latest_ms;
+    run->start_ms = tally->started_ms != NOT_LOGGED ? tally->started_ms
+                                                    : earlier_of(tally->earliest_ms, run->end_ms);
+    if (run->start_ms == NOT_LOGGED) {
+        return fail(err, "the log ends before its application starts; fetch it again later");
+    }
+    run->end_ms = later_of(run->end_ms, run->start_ms);
+    app->start_ms = run->start_ms;
+    app->sums[SUM_DURATION] = (double)(run->end_ms - run->start_ms);
+    const int64_t span_ms =
+        later_of(run->end_ms, tally->latest_ms) - earlier_of(run->start_ms, tally->earliest_ms);
+    if (run->events->tasks.count + run->events->starts.count > 2 * (size_t)MAX_TASKS) {
+        return fail(err, "it has more than the limit of 50,000,000 tasks");
+    }
+    return span_ms <= (int64_t)MAX_LOG_DAYS * MS_PER_DAY ||
+           fail(err, "its times span more than the limit of 1,000 days; is one of them damaged?");
+}
+
+/* Databricks writes no end, so there a log is whole if all its jobs are. */
+static void judge_completeness(app_run *run)
+{
+    application *app = run->app;
+    const bool open_jobs = (double)run->events->tally.job_ends < app->sums[SUM_JOBS];
+    app->partial = app->partial || (!app->has_end && (!app->on_databricks || open_jobs));
+    if (app->partial) {
+        run_caveat(run, "Partial: the log is live, cut short or compacted. It counts up to its "
+                        "last whole event, so the totals are too low.");
+    } else if (!app->has_end) {
+        run_caveat(run, "Databricks logs no end, so this counts up to the last event.");
+    }
+    if (app->sums[SUM_UNFINISHED] > 0) {
+        run_caveat(
+            run, "%s had no end in the log. Their time counts as useful, and in no total of tasks.",
+            format_count(app->sums[SUM_UNFINISHED], "task").text);
+    }
+    app->lacks_events = run->missing_events > 0;
+    if (app->lacks_events) {
+        run_caveat(
+            run, "Spark dropped the events of at least %s, so some time that looks free was work.",
+            format_count((double)run->missing_events, "task").text);
+    }
+    if (run->executors.count == 0 && app->sums[SUM_TASKS] > 0) {
+        run_caveat(run, "The log names no executors, so only the time of tasks is divided.");
+    }
+}
+
+static stage_phase phase_of(const stage_run *stage)
+{
+    if (stage->output_bytes > 0 || (stage->facts.does & DOES_WRITE) != 0) {
+        return PHASE_LOAD;
+    }
+    const bool reads = stage->input_bytes > 0 || (stage->facts.does & DOES_SCAN) != 0;
+    return reads && stage->input_bytes >= stage->shuffle_read_bytes ? PHASE_EXTRACT
+                                                                    : PHASE_TRANSFORM;
+}
+
+static stage_summary summary_of(const stage_run *stage)
+{
+    const stage_event *facts = &stage->facts;
+    const bool timed = facts->submitted_ms != NOT_LOGGED && facts->completed_ms != NOT_LOGGED;
+    stage_summary out = {facts->key,
+                         facts->call_site,
+                         phase_of(stage),
+                         (double)stage->count,
+                         timed ? (double)later_of(facts->completed_ms - facts->submitted_ms, 0)
+                               : NAN,
+                         stage->task_ms * (double)stage->cpus,
+                         0,
+                         PART_DRIVER};
+    for (time_part part = PART_DRIVER; part < PART_COUNT; part++) {
+        out.waste_core_ms += stage->parts[part];
+        out.main_waste = stage->parts[part] > stage->parts[out.main_waste] ? part : out.main_waste;
+    }
+    return out;
+}
+
+static void rank_stages(app_run *run)
+{
+    application *app = run->app;
+    for (size_t i = 0; i < run->stages.count; i++) {
+        const stage_summary summary = summary_of(&run->stages.items[i]);
+        app->phase_core_ms[summary.phase] += summary.busy_core_ms;
+        const bool full = app->worst_count == WORST_STAGES;
+        if (summary.waste_core_ms <= (full ? app->worst[WORST_STAGES - 1].waste_core_ms : 0)) {
+            continue;
+        }
+        app->worst_count += !full;
+        size_t at = app->worst_count - 1;
+        for (; at > 0 && app->worst[at - 1].waste_core_ms < summary.waste_core_ms; at--) {
+            app->worst[at] = app->worst[at - 1];
+        }
+        app->worst[at] = summary;
+    }
+    for (size_t i = 0; i < app->worst_count; i++) {
+        app->worst[i].call_site = run_text(run, "%s", app->worst[i].call_site);
+    }
+}
+
+static bool take_steps(app_run *run, tco_error *err)
+{
+    application *app = run->app;
+    read_settings(run);
+    if (!tie_executors(run) || !tie_stages(run) || !mark_operators(run)) {
+        return fail_memory(err);
+    }
+    const double whole_core_ms = fmax(app->sums[SUM_ALLOCATED], app->sums[SUM_BUSY]);
+    if (whole_core_ms > MAX_CORE_MS) {
+        return fail(err, "its core time is too large to be true; is a time or a count damaged?");
+    }
+    app->whole_core_ms = (int64_t)whole_core_ms;
+    if (!judge_fates(run) || !divide_busy_time(run) || !divide_free_time(run)) {
+        return fail_memory(err);
+    }
+    judge_completeness(run);
+    price_run(run);
+    weigh_photon(run);
+    rank_stages(run);
+    list_findings(run);
+    return (advise_size(run) && !run->failed) || fail_memory(err);
+}
+
+bool analyse_events(log_events *events, const log_request *request, const quoter *quotes,
+                    application *app, tco_error *err)
+{
+    app_run run = {.events = events, .app = app, .request = request, .quotes = quotes};
+    memcpy(app->sums, events->tally.sums, sizeof app->sums);
+    const bool ok = find_times(&run, err) && take_steps(&run, err);
+    free(run.executors.items);
+    free(run.latest_lives.items);
+    free(run.stages.items);
+    key_set_free(&run.executor_ids);
+    key_set_free(&run.stage_keys);
+    arena_free(&run.memory);
+    return ok;
+}

@@ -1,0 +1,133 @@
+/* What is learned from one attempt of one application. The events are gone by then. Numbers that
+ * are not known are NaN. */
+#ifndef EVIDENCE_EVENTLOG_APPLICATION_H
+#define EVIDENCE_EVENTLOG_APPLICATION_H
+
+#include "evidence/eventlog/events.h"
+#include "model/quote.h"
+
+enum { WORST_STAGES = 10, SHOWN_SIZES = 12, MAX_FINDINGS = PART_COUNT, MAX_CAVEATS = 12 };
+
+#define MAX_REPLAY_ERROR 0.15
+#define BYTES_PER_GIB 1073741824.0
+
+typedef struct {
+    const char *key, *title;
+} part_name;
+
+extern const part_name part_names[PART_COUNT];
+
+typedef enum { PHASE_EXTRACT, PHASE_TRANSFORM, PHASE_LOAD, PHASE_COUNT } stage_phase;
+extern const char *const phase_names[PHASE_COUNT];
+
+typedef struct {
+    stage_key key;
+    const char *call_site; /* may be "" */
+    stage_phase phase;
+    double tasks, duration_ms, busy_core_ms, waste_core_ms;
+    time_part main_waste;
+} stage_summary;
+
+typedef struct {
+    const char *key, *title, *evidence, *fix;
+    double core_ms;
+} waste_finding;
+
+typedef struct {
+    double workers, runtime_ms;
+    double usd; /* without a price, NaN; sizes are then compared by node-hours */
+} replayed_size;
+
+typedef struct {
+    replayed_size sizes[SHOWN_SIZES]; /* by workers */
+    size_t count;
+    double ran_workers, worker_cores;
+    double error;         /* of the replay's runtime at the size that ran, as a signed share */
+    double best_workers;  /* NaN where none is recommended */
+    const char *withheld; /* why not; else NULL */
+} size_advice;
+
+enum { MAX_CITED = 6 };
+
+typedef struct {
+    const char *instance, *driver, *region; /* NULL where not known; the driver, where the same */
+    cloud_id cloud;
+    bool all_purpose;
+    const char *unpriced; /* why; else NULL */
+    double driver_usd_per_hour, worker_usd_per_hour;
+    double usd, vm_usd;         /* of the run; and of its machines alone */
+    double photon_usd_per_hour; /* of the whole cluster, had it used Photon */
+    price cited[MAX_CITED];
+    size_t cited_count;
+} run_cost;
+
+typedef struct {
+    bool ran, logged;     /* with Photon; and its share is a metric of the log */
+    double share;         /* of task time: what Photon ran, or could run */
+    double runtime_share; /* the same, less the time in which no task ran */
+    double cost_ratio;    /* of an hour with Photon to one without */
+    double break_even;    /* the speed-up that the share needs; infinite where none is enough */
+} photon_outlook;
+
+typedef struct {
+    const char *path;
+    const char *settings[SETTING_COUNT]; /* NULL where the log has none */
+    const char *name, *job_id;           /* the latter is Databricks', or NULL */
+    bool on_databricks, single_node, scales, has_end;
+    bool partial;      /* it is live or cut, so all totals are too low */
+    bool lacks_events; /* Spark dropped some */
+    int64_t start_ms;
+    double sums[SUM_COUNT];
+    double workers; /* machines, on average; the driver's is not among them */
+    uint32_t uses;  /* DOES_UDF, DOES_RDD and DOES_STATE */
+
+    int64_t whole_core_ms, parts[PART_COUNT];
+    double phase_core_ms[PHASE_COUNT];
+    stage_summary worst[WORST_STAGES];
+    size_t worst_count;
+    waste_finding findings[MAX_FINDINGS]; /* the largest first */
+    size_t finding_count;
+    const char *caveats[MAX_CAVEATS];
+    size_t caveat_count;
+
+    run_cost cost;
+    size_advice sizing;
+    photon_outlook photon;
+    arena memory;
+} application;
+
+/* What the user asks of the analysis. */
+typedef struct {
+    const catalog *prices;
+    const char *instance, *region; /* NULL where not given */
+    cloud_id cloud;                /* CLOUD_ANY where not given */
+    tier_id tier;
+    double dbu_discount;
+    double sla_hours; /* NaN for none */
+    bool replays;
+    size_t threads;
+} log_request;
+
+void app_free(application *app); /* NULL is fine */
+
+/* The run's cost is spread evenly over its core time. */
+static inline double app_usd_of(const application *app, double core_ms)
+{
+    return app->whole_core_ms > 0 ? app->cost.usd * core_ms / (double)app->whole_core_ms : NAN;
+}
+
+static inline double app_waste_core_ms(const application *app)
+{
+    return (double)(app->whole_core_ms - app->parts[PART_USEFUL]);
+}
+
+/* Whether the two measures of bytes read differ enough to change a fee. */
+bool reads_are_far_apart(double input_bytes, double files_read_bytes);
+
+/* The application as a workload that runs once for an hour, on today's option. */
+tco_workload app_workload(const application *app, const log_request *request);
+
+short_text format_bytes(double bytes);
+short_text format_ms(double ms);
+
+#endif

@@ -1,0 +1,202 @@
+/* The machines that a run held, and what the cost model charges for an hour of them. */
+#include "base/text.h"
+#include "evidence/eventlog/run.h"
+#include "model/comparison.h"
+
+tco_workload app_workload(const application *app, const log_request *request)
+{
+    tco_workload work = TCO_WORKLOAD_INIT;
+    work.option = option_ids[app->photon.ran ? OPTION_PHOTON : OPTION_CLASSIC];
+    work.cloud = cloud_names[app->cost.cloud];
+    work.region = app->cost.region;
+    work.tier = tier_names[request->tier];
+    work.compute =
+        fields[KEY_COMPUTE].choices[app->cost.all_purpose ? COMPUTE_ALL_PURPOSE : COMPUTE_JOBS];
+    work.instance = app->cost.instance;
+    work.driver = app->cost.driver;
+    work.runs_per_month = work.runtime_hours = 1;
+    work.workers = app->workers;
+    work.dbu_discount = request->dbu_discount;
+    return work;
+}
+
+static price find_in(const catalog *prices, cloud_id cloud, price_kind kind, const char *instance)
+{
+    market where;
+    tco_error unused;
+    (void)catalog_market(prices, cloud, NULL, TIER_PREMIUM, &where, &unused);
+    return catalog_find(prices, &where, kind, catalog_item_named(instance));
+}
+
+static cloud_id cloud_of(const app_run *run, const char *instance)
+{
+    const log_request *request = run->request;
+    market where;
+    tco_error unused;
+    for (cloud_id cloud = 0; cloud < CLOUD_ANY; cloud++) {
+        if (setting_is(run->app, SETTING_CLOUD, cloud_names[cloud])) {
+            return cloud;
+        }
+    }
+    if (request->cloud != CLOUD_ANY) {
+        return request->cloud;
+    }
+    if (request->region != NULL && catalog_market(request->prices, CLOUD_ANY, request->region,
+                                                  TIER_PREMIUM, &where, &unused)) {
+        return where.cloud;
+    }
+    for (cloud_id cloud = 0; instance != NULL && cloud < CLOUD_ANY; cloud++) {
+        if (find_in(request->prices, cloud, PRICE_DBU_RATE, instance).origin != NULL) {
+            return cloud;
+        }
+    }
+    return CLOUD_AWS;
+}
+
+static void name_machines(const app_run *run)
+{
+    const application *app = run->app;
+    const log_request *request = run->request;
+    run_cost *cost = &run->app->cost;
+    const char *worker = app->settings[SETTING_WORKER_TYPE];
+    const char *driver = app->settings[SETTING_DRIVER_TYPE];
+    const char *own = app->single_node && driver != NULL ? driver : worker;
+    cost->instance = own != NULL ? own : request->instance;
+    cost->driver = driver != NULL && cost->instance != NULL && !name_equal(driver, cost->instance)
+                       ? driver
+                       : NULL;
+    cost->cloud = cloud_of(run, cost->instance);
+    cost->all_purpose =
+        setting_is(app, SETTING_SOURCE, "UI") || setting_is(app, SETTING_SOURCE, "API");
+    cost->region = app->settings[SETTING_REGION];
+    market where;
+    tco_error unused;
+    if (request->region != NULL && catalog_market(request->prices, cost->cloud, request->region,
+                                                  TIER_PREMIUM, &where, &unused)) {
+        cost->region = where.region;
+    } else if (cost->region == NULL) {
+        cost->region = cloud_default_region(cost->cloud);
+    }
+}
+
+/* A cluster of a fixed size is paid in full before its executors announce themselves. */
+static void count_workers(app_run *run, double vcpus)
+{
+    application *app = run->app;
+    const char *master = app->settings[SETTING_MASTER];
+    const bool on_pods = master != NULL && name_after(master, "k8s:") != NULL && !isnan(vcpus);
+    const double duration_ms = fmax(app->sums[SUM_DURATION], 1);
+    const double peak = on_pods ? run->peak_cores / vcpus : app->sums[SUM_PEAK_HOSTS];
+    const double mean = (on_pods ? app->sums[SUM_ALLOCATED] / vcpus : run->host_ms) / duration_ms;
+    app->sizing.ran_workers = app->single_node ? 0 : ceil(peak);
+    app->sizing.worker_cores = peak > 0 ? run->peak_cores / ceil(peak) : NAN;
+    if (app->single_node) {
+        app->workers = 0;
+    } else if (app->scales) {
+        app->workers = mean;
+    } else {
+        app->workers = fmax(ceil(peak), setting_number(app, SETTING_WORKERS));
+    }
+    if (!app->on_databricks && !on_pods && run->peak_host_cores > 0 &&
+        (run->peak_host_cores > vcpus || 2 * run->peak_host_cores < vcpus)) {
+        run_caveat(run,
+                   "Its executors held up to %s on a host, and %s has %s. Each host is priced as "
+                   "one whole machine; check --instance.",
+                   format_count(run->peak_host_cores, "core").text, app->cost.instance,
+                   format_count(vcpus, "vCPU").text);
+    }
+}
+
+static void cite_prices(const app_run *run)
+{
+    const application *app = run->app;
+    run_cost *cost = &run->app->cost;
+    series keys[KEY_COUNT];
+    for (key_id key = 0; key < KEY_COUNT; key++) {
+        keys[key] = (series){.value = fields[key].fallback};
+    }
+    keys[KEY_COMPUTE].value = cost->all_purpose ? COMPUTE_ALL_PURPOSE : COMPUTE_JOBS;
+    const profile needs = profile_of(keys, 0, cost->instance, cost->driver);
+    market where;
+    tco_error unused;
+    key_id blamed = KEY_NONE;
+    rate_finder finder = {.prices = run->request->prices, .where = &where};
+    if (!catalog_market(finder.prices, cost->cloud, cost->region, run->request->tier, &where,
+                        &unused) ||
+        !rate_finder_aim(&finder, &needs, &blamed, &unused)) {
+        return;
+    }
+    const bool multiplied = app->photon.ran && rate_matters(&finder, RATE_PHOTON_MULTIPLIER);
+    const bool published = app->photon.ran && !multiplied;
+    const rate_id used[MAX_CITED] = {
+        RATE_WORKER_VM,   published ? RATE_WORKER_PHOTON : RATE_WORKER_DBU,
+        RATE_DRIVER_VM,   published ? RATE_DRIVER_PHOTON : RATE_DRIVER_DBU,
+        RATE_USD_PER_DBU, RATE_PHOTON_MULTIPLIER};
+    for (size_t i = 0; i < (multiplied ? MAX_CITED : MAX_CITED - 1); i++) {
+        cost->cited[cost->cited_count] = rate_find(&finder, used[i]);
+        cost->cited_count += cost->cited[cost->cited_count].origin != NULL;
+    }
+}
+
+/* An hour is priced, and scaled: the clouds' minimum of a minute is met by the start-up, which a
+ * log does not show. */
+static bool quote_rates(const app_run *run, tco_error *err)
+{
+    const application *app = run->app;
+    const catalog *prices = run->request->prices;
+    run_cost *cost = &run->app->cost;
+    tco_workload work = app_workload(app, run->request);
+    tco_cost whole;
+    tco_cost sized[2];
+    bool ok = quoter_quote(run->quotes, prices, &work, &whole, err);
+    for (size_t workers = 0; ok && workers < COUNT_OF(sized); workers++) {
+        work.workers = (double)workers;
+        ok = quoter_quote(run->quotes, prices, &work, &sized[workers], err);
+    }
+    if (!ok) {
+        return false;
+    }
+    const double hours = app->sums[SUM_DURATION] / MS_PER_HOUR;
+    cost->driver_usd_per_hour = sized[0].monthly_usd;
+    cost->worker_usd_per_hour = sized[1].monthly_usd - sized[0].monthly_usd;
+    cost->usd = whole.monthly_usd * hours;
+    cost->vm_usd = cost_item_usd(&whole, ITEM_VM) * hours;
+    work.workers = app->workers;
+    work.option = option_ids[OPTION_PHOTON];
+    if (quoter_quote(run->quotes, prices, &work, &whole, err)) {
+        cost->photon_usd_per_hour = whole.monthly_usd;
+    }
+    return true;
+}
+
+/* The model's advice to give a scenario's key is of no use here. */
+static const char *explain_gap(app_run *run, const char *message)
+{
+    const char *advice = strstr(message, "; give ");
+    return advice == NULL ? run_text(run, "%s", message)
+                          : run_text(run, "%.*s; give it with --pricing, or try another --region",
+                                     (int)(advice - message), message);
+}
+
+void price_run(app_run *run)
+{
+    application *app = run->app;
+    run_cost *cost = &app->cost;
+    tco_error err;
+    cost->usd = cost->vm_usd = cost->photon_usd_per_hour = NAN;
+    cost->driver_usd_per_hour = cost->worker_usd_per_hour = NAN;
+    name_machines(run);
+    count_workers(run,
+                  cost->instance != NULL
+                      ? find_in(run->request->prices, cost->cloud, PRICE_VCPU, cost->instance).value
+                      : NAN);
+    if (cost->instance == NULL) {
+        cost->unpriced = "the log does not name its machines; give --instance TYPE";
+    } else if (run->executors.count == 0 && !app->single_node && app->workers == 0) {
+        cost->unpriced = "the log has no executors, so its machines cannot be counted";
+    } else if (quote_rates(run, &err)) {
+        cite_prices(run);
+    } else {
+        cost->unpriced = explain_gap(run, err.message);
+    }
+}

@@ -1,0 +1,100 @@
+#include "evidence/eventlog/job_runs.h"
+
+#include <string.h>
+
+#include "base/date.h"
+#include "base/order.h"
+
+static int compare_texts(const char *a, const char *b)
+{
+    return strcmp(a != NULL ? a : "", b != NULL ? b : "");
+}
+
+static int compare_jobs(const application *a, const application *b)
+{
+    const int orders[] = {
+        compare_texts(a->settings[SETTING_WORKSPACE], b->settings[SETTING_WORKSPACE]),
+        compare_texts(a->job_id, b->job_id), a->job_id == NULL ? strcmp(a->name, b->name) : 0};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+bool runs_share_job(const job_run *a, const job_run *b)
+{
+    return compare_jobs(a->app, b->app) == 0;
+}
+
+static int compare_attempts(const void *left, const void *right)
+{
+    const job_run *a = left;
+    const job_run *b = right;
+    const int orders[] = {
+        compare_texts(a->app->settings[SETTING_APP_ID], b->app->settings[SETTING_APP_ID]),
+        ORDER_OF(a->start_ms, b->start_ms), strcmp(a->app->path, b->app->path)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+    const job_run *a = left;
+    const job_run *b = right;
+    const int orders[] = {compare_jobs(a->app, b->app), ORDER_OF(a->start_ms, b->start_ms),
+                          compare_attempts(a, b)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static job_run run_of(const application *app)
+{
+    const double hours = app->sums[SUM_DURATION] / MS_PER_HOUR;
+    return (job_run){app,
+                     app->start_ms,
+                     hours,
+                     hours * app->workers,
+                     app->sums[SUM_INPUT] / BYTES_PER_GIB,
+                     app->sums[SUM_OUTPUT] / BYTES_PER_GIB,
+                     app->sums[SUM_FILES_READ] / BYTES_PER_GIB,
+                     app->uses,
+                     app->partial};
+}
+
+static bool is_retry(const application *earlier, const application *later)
+{
+    return later->settings[SETTING_ATTEMPT] != NULL &&
+           compare_texts(earlier->settings[SETTING_APP_ID], later->settings[SETTING_APP_ID]) == 0;
+}
+
+/* An attempt that crashed has no end, and is whole all the same if another followed. */
+static void add_attempt(job_run *to, const job_run *later)
+{
+    to->app = later->app;
+    to->hours += later->hours;
+    to->worker_hours += later->worker_hours;
+    to->read_gib += later->read_gib;
+    to->written_gib += later->written_gib;
+    to->files_read_gib = isnan(to->files_read_gib)
+                             ? later->files_read_gib
+                             : to->files_read_gib + fmax(later->files_read_gib, 0);
+    to->uses |= later->uses;
+    to->partial = later->partial;
+}
+
+job_run *runs_of_fleet(const app_fleet *fleet, size_t *count)
+{
+    job_run *runs = calloc(fleet->apps.count + 1, sizeof *runs);
+    *count = 0;
+    if (runs == NULL) {
+        return NULL;
+    }
+    for (size_t i = 0; i < fleet->apps.count; i++) {
+        runs[i] = run_of(fleet->apps.items[i]);
+    }
+    qsort(runs, fleet->apps.count, sizeof *runs, compare_attempts);
+    for (size_t i = 0; i < fleet->apps.count; i++) {
+        if (*count > 0 && is_retry(runs[*count - 1].app, runs[i].app)) {
+            add_attempt(&runs[*count - 1], &runs[i]);
+        } else {
+            runs[(*count)++] = runs[i];
+        }
+    }
+    qsort(runs, *count, sizeof *runs, compare_runs);
+    return runs;
+}

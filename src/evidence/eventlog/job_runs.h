@@ -1,0 +1,21 @@
+/* The applications of a fleet as runs of jobs. */
+#ifndef EVIDENCE_EVENTLOG_JOB_RUNS_H
+#define EVIDENCE_EVENTLOG_JOB_RUNS_H
+
+#include "evidence/eventlog/fleet.h"
+
+/* An application with all its attempts, since each was paid for. */
+typedef struct {
+    const application *app; /* its last attempt */
+    int64_t start_ms;
+    double hours, worker_hours, read_gib, written_gib;
+    double files_read_gib; /* NaN where it is not logged */
+    uint32_t uses;
+    bool partial;
+} job_run;
+
+/* By job, and then by time. The caller frees the result, which is NULL when memory runs out. */
+job_run *runs_of_fleet(const app_fleet *fleet, size_t *count);
+bool runs_share_job(const job_run *a, const job_run *b);
+
+#endif

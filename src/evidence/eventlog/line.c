@@ -1,0 +1,93 @@
+#define _GNU_SOURCE /* NOLINT: for memmem() */
+#include "evidence/eventlog/line.h"
+
+#include "base/text.h"
+
+#define YEAR_2100_MS 4102444800000
+
+void line_pick(skimmer *json, const wanted_member *wanted, span *slots)
+{
+    (void)skim_enter(json, '{');
+    for (span key; skim_member(json, &key);) {
+        const wanted_member *match = wanted;
+        while (match->key != NULL &&
+               (match->length != key.length || memcmp(match->key, key.text, key.length) != 0)) {
+            match++;
+        }
+        if (match->inner != NULL && skim_peek(json) == '{') {
+            slots[match->slot].kind = SPAN_NESTED;
+            line_pick(json, match->inner, slots);
+        } else if (match->key != NULL) {
+            slots[match->slot] = skim_value(json);
+        } else {
+            (void)skim_value(json);
+        }
+    }
+}
+
+skimmer line_inside(span value, char bracket)
+{
+    const bool fits = value.kind == SPAN_NESTED && value.length > 0 && value.text[0] == bracket;
+    skimmer inner =
+        fits ? skim_text(value.text, value.length) : skim_text(bracket == '[' ? "[]" : "{}", 2);
+    (void)skim_enter(&inner, bracket);
+    return inner;
+}
+
+void line_leave(log_line *line, const skimmer *inner)
+{
+    if (inner->fault != NULL) {
+        (void)skim_fail(&line->json, inner->fault);
+    }
+}
+
+int64_t line_number(log_line *line, span value, int64_t most, int64_t fallback)
+{
+    int64_t number = 0;
+    if (value.kind == SPAN_NULL) {
+        return fallback;
+    }
+    if (!skim_integer(value, &number) || number > most) {
+        line->fault = "a number in it is not whole, or is out of range";
+        return fallback;
+    }
+    return number;
+}
+
+int32_t line_small(log_line *line, span value)
+{
+    return (int32_t)later_of(line_number(line, value, INT32_MAX, NOT_LOGGED), NOT_LOGGED);
+}
+
+int64_t line_time(log_line *line, span value)
+{
+    return later_of(line_number(line, value, YEAR_2100_MS, NOT_LOGGED), NOT_LOGGED);
+}
+
+int64_t line_moment(log_line *line, span value)
+{
+    log_tally *tally = &line->out->tally;
+    const int64_t ms = line_time(line, value);
+    tally->earliest_ms = ms > 0 ? earlier_of(tally->earliest_ms, ms) : tally->earliest_ms;
+    tally->latest_ms = later_of(tally->latest_ms, ms);
+    return ms;
+}
+
+void line_require(log_line *line, bool present)
+{
+    if (!present && line->fault == NULL) {
+        line->fault = "it lacks an id or a time that such an event always has";
+    }
+}
+
+void line_text(span value, char *out, size_t room)
+{
+    value.length = value.length < room ? value.length : (uint32_t)room - 1;
+    out[text_valid_length(out, span_unescape(value, out))] = '\0';
+    text_make_printable(out);
+}
+
+const char *text_search(const char *text, size_t length, const char *part)
+{
+    return length > 0 ? memmem(text, length, part, strlen(part)) : NULL;
+}

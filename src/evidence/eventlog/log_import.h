@@ -1,0 +1,9 @@
+/* Event logs become workloads: a job's runs are its samples. */
+#ifndef EVIDENCE_EVENTLOG_LOG_IMPORT_H
+#define EVIDENCE_EVENTLOG_LOG_IMPORT_H
+
+#include "evidence/import.h"
+
+extern const importer log_importer;
+
+#endif

@@ -1,0 +1,169 @@
+#include "evidence/eventlog/replay.h"
+
+typedef struct {
+    int64_t submitted_ms, ended_ms;
+} stage_times;
+
+/* A task that outlives its stage holds nothing up. */
+static stage_times times_of(const app_run *run, const stage_run *stage)
+{
+    const int64_t launch_ms = stage_task(run, stage, 0)->start.launch_ms;
+    const int64_t submitted_ms = stage->facts.submitted_ms;
+    stage_times times = {
+        submitted_ms != NOT_LOGGED ? earlier_of(submitted_ms, launch_ms) : launch_ms, 0};
+    for (size_t i = 0; i < stage->count; i++) {
+        times.ended_ms = later_of(times.ended_ms, task_finish_ms(stage_task(run, stage, i)));
+    }
+    if (stage->facts.completed_ms != NOT_LOGGED) {
+        times.ended_ms = earlier_of(times.ended_ms, stage->facts.completed_ms);
+    }
+    times.submitted_ms = later_of(times.submitted_ms, run->start_ms);
+    times.ended_ms = later_of(times.ended_ms, times.submitted_ms + 1);
+    return times;
+}
+
+/* A copy that won is stood for by the original, up to the moment when it was beaten. */
+static void script_tasks(const app_run *run, const stage_run *stage, int64_t ended_ms,
+                         replay_script *out)
+{
+    for (size_t i = 0; i < stage->count; i++) {
+        const log_task *task = stage_task(run, stage, i);
+        if (!task->speculative) {
+            out->task_ms[out->task_count++] =
+                later_of(earlier_of(task_finish_ms(task), ended_ms) - task->start.launch_ms, 0);
+            out->most_cores += stage->cpus;
+        }
+    }
+}
+
+static void write_script(const app_run *run, const sort_item *starts, const sort_item *ends,
+                         const size_t *end_places, replay_script *out)
+{
+    size_t awaited = 0;
+    for (size_t i = 0; i < out->stage_count; i++) {
+        const stage_run *stage = &run->stages.items[starts[i].index];
+        const size_t end_place = end_places[starts[i].index];
+        const size_t first = out->task_count;
+        while (ends[awaited].key <= starts[i].key) {
+            awaited++;
+        }
+        const int64_t free_ms = awaited > 0 ? (int64_t)ends[awaited - 1].key : run->start_ms;
+        script_tasks(run, stage, (int64_t)ends[end_place].key, out);
+        out->stages[i] =
+            (replay_stage){first,     out->task_count - first,         stage->cpus, awaited,
+                           end_place, (int64_t)starts[i].key - free_ms};
+    }
+    const int64_t last_ms =
+        out->stage_count > 0 ? (int64_t)ends[out->stage_count - 1].key : run->start_ms;
+    out->closing_ms = later_of(run->end_ms - last_ms, 0);
+}
+
+bool replay_prepare(app_run *run, replay_script *out)
+{
+    const size_t room = run->stages.count + 1;
+    *out = (replay_script){
+        .stages = arena_alloc(&run->memory, room, sizeof *out->stages),
+        .task_ms = arena_alloc(&run->memory, run->events->tasks.count + 1, sizeof *out->task_ms),
+        .first_core_ms = run->end_ms - run->start_ms};
+    sort_item *starts = arena_alloc(&run->memory, room, sizeof *starts);
+    sort_item *ends = arena_alloc(&run->memory, room, sizeof *ends);
+    size_t *end_places = arena_alloc(&run->memory, room, sizeof *end_places);
+    if (out->stages == NULL || out->task_ms == NULL || starts == NULL || ends == NULL ||
+        end_places == NULL) {
+        return false;
+    }
+    for (uint32_t i = 0; i < run->stages.count; i++) {
+        if (run->stages.items[i].count > 0) {
+            const stage_times times = times_of(run, &run->stages.items[i]);
+            starts[out->stage_count] = (sort_item){(uint64_t)times.submitted_ms, i, 0};
+            ends[out->stage_count++] = (sort_item){(uint64_t)times.ended_ms, i, 0};
+        }
+    }
+    if (!sort_items(starts, out->stage_count) || !sort_items(ends, out->stage_count)) {
+        return false;
+    }
+    for (size_t i = 0; i < out->stage_count; i++) {
+        end_places[ends[i].index] = i;
+    }
+    for (size_t i = 0; i < run->executors.count; i++) {
+        out->first_core_ms =
+            earlier_of(out->first_core_ms, run->executors.items[i].from_ms - run->start_ms);
+    }
+    write_script(run, starts, ends, end_places, out);
+    return true;
+}
+
+/* The cores are a heap of the times at which they are free, followed by one that never is. */
+static inline void raise_from(int64_t *heap, size_t at, int64_t free_ms)
+{
+    for (; at > 0 && heap[(at - 1) / 2] > free_ms; at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+    }
+    heap[at] = free_ms;
+}
+
+static inline void replace_earliest(int64_t *heap, size_t count, int64_t free_ms)
+{
+    size_t at = 0;
+    for (size_t child = 1; child < count; child = 2 * at + 1) {
+        child += heap[child + 1] < heap[child];
+        heap[at] = heap[child];
+        at = child;
+    }
+    /* Most belong near the bottom, so going down without a test and back up is the faster. */
+    raise_from(heap, at, free_ms);
+}
+
+/* Takes out the cores that a wide task needs beside the earliest, by shrinking the heap. */
+static size_t take_cores(int64_t *heap, size_t count, size_t taken)
+{
+    for (; taken > 0; taken--) {
+        const int64_t last = heap[--count];
+        heap[count] = INT64_MAX;
+        replace_earliest(heap, count, last);
+    }
+    return count;
+}
+
+static int64_t replay_stage_on(const replay_script *script, const replay_stage *stage,
+                               int64_t ready_ms, int64_t *heap, size_t cores)
+{
+    const size_t others = (size_t)earlier_of(stage->cpus, (int64_t)cores) - 1;
+    int64_t ended_ms = ready_ms;
+    for (size_t i = stage->first; i < stage->first + stage->count; i++) {
+        const size_t held = take_cores(heap, cores, others);
+        const int64_t finish_ms = later_of(heap[0], ready_ms) + script->task_ms[i];
+        replace_earliest(heap, held, finish_ms);
+        for (size_t at = held; at < cores; at++) {
+            raise_from(heap, at, finish_ms);
+        }
+        ended_ms = later_of(ended_ms, finish_ms);
+    }
+    return ended_ms;
+}
+
+int64_t replay_on(const replay_script *script, int64_t cores)
+{
+    const size_t count = (size_t)later_of(earlier_of(cores, script->most_cores), 1);
+    int64_t *heap = calloc(count + 1 + script->stage_count, sizeof *heap);
+    if (heap == NULL) {
+        return NOT_LOGGED;
+    }
+    int64_t *ends_ms = heap + count + 1;
+    for (size_t i = 0; i <= count; i++) {
+        heap[i] = i < count ? script->first_core_ms : INT64_MAX;
+    }
+    int64_t awaited_ms = 0;
+    int64_t last_ms = 0;
+    for (size_t i = 0, awaited = 0; i < script->stage_count; i++) {
+        const replay_stage *stage = &script->stages[i];
+        for (; awaited < stage->awaited; awaited++) {
+            awaited_ms = later_of(awaited_ms, ends_ms[awaited]);
+        }
+        ends_ms[stage->end_place] =
+            replay_stage_on(script, stage, awaited_ms + stage->pause_ms, heap, count);
+        last_ms = later_of(last_ms, ends_ms[stage->end_place]);
+    }
+    free(heap);
+    return last_ms + script->closing_ms;
+}

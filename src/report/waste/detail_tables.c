@@ -1,0 +1,204 @@
+/* The parts, findings, stages, sizes and rates. */
+#include "evidence/input/key_set.h"
+#include "report/waste/sections.h"
+
+enum { STAGES_FOR_PEOPLE = 5 };
+
+/* People get these tables for one application alone, so only data needs to name it. */
+/* clang-format off */
+#define APP_COLUMNS {"", "app_id", ALIGN_LEFT, IN_DATA}, {"", "attempt", ALIGN_LEFT, IN_DATA}
+/* clang-format on */
+
+static void begin_row(table *grid, const application *app)
+{
+    table_text(grid, app->settings[SETTING_APP_ID]);
+    table_text(grid, app->settings[SETTING_ATTEMPT]);
+}
+
+static uint32_t where_dollars_show(const waste_view *view)
+{
+    return isnan(view->fleet->apps.items[0]->cost.usd) ? IN_DATA : IN_ALL;
+}
+
+void write_parts(page *to, const fleet_totals *totals)
+{
+    const table_column columns[] = {{"Core time went to", "kind", ALIGN_LEFT, IN_ALL},
+                                    {"Time", "core_ms", ALIGN_RIGHT, IN_ALL},
+                                    {"Share", "share", ALIGN_RIGHT, IN_ALL},
+                                    {totals->priced < totals->apps ? "If priced" : "Cost", "usd",
+                                     ALIGN_RIGHT, totals->priced > 0 ? IN_ALL : IN_DATA}};
+    table grid;
+    table_begin_list(&grid, to, "parts", columns, COUNT_OF(columns));
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        if (page_is_prose(to) && part != PART_USEFUL && totals->core_ms[part] == 0) {
+            continue;
+        }
+        table_text(&grid,
+                   to->format == FORMAT_JSON ? part_names[part].key : part_names[part].title);
+        table_duration(&grid, totals->core_ms[part], MS_PER_HOUR);
+        table_share(&grid, totals->core_ms[part] / totals->whole_core_ms);
+        table_usd(&grid, totals->priced > 0 ? totals->usd[part] : NAN, totals->whole_usd);
+        table_end_row(&grid, part == PART_USEFUL ? STYLE_FAINT : STYLE_PLAIN,
+                      totals->core_ms[part]);
+    }
+    table_end(&grid);
+}
+
+void write_findings(page *to, const waste_view *view)
+{
+    static const table_column columns[] = {APP_COLUMNS,
+                                           {"", "kind", ALIGN_LEFT, IN_DATA},
+                                           {"", "core_ms", ALIGN_RIGHT, IN_DATA},
+                                           {"", "usd", ALIGN_RIGHT, IN_DATA},
+                                           {"", "evidence", ALIGN_LEFT, IN_DATA},
+                                           {"", "fix", ALIGN_LEFT, IN_DATA}};
+    table grid;
+    table_begin_list(&grid, to, "findings", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < listed_apps(view); i++) {
+        const application *app = view->fleet->apps.items[i];
+        for (const waste_finding *found = app->findings; found < app->findings + app->finding_count;
+             found++) {
+            begin_row(&grid, app);
+            table_text(&grid, found->key);
+            table_count(&grid, found->core_ms);
+            table_usd(&grid, app_usd_of(app, found->core_ms), app->cost.usd);
+            table_text(&grid, found->evidence);
+            table_text(&grid, found->fix);
+            table_end_row(&grid, STYLE_PLAIN, NAN);
+        }
+    }
+    table_end(&grid);
+}
+
+void write_stages(page *to, const waste_view *view)
+{
+    const table_column columns[] = {APP_COLUMNS,
+                                    {"Stage", "stage_id", ALIGN_RIGHT, IN_ALL},
+                                    {"", "stage_attempt", ALIGN_RIGHT, IN_DATA},
+                                    {"Phase", "phase", ALIGN_LEFT, IN_ALL},
+                                    {"Tasks", "tasks", ALIGN_RIGHT, IN_ALL},
+                                    {"Took", "duration_ms", ALIGN_RIGHT, IN_FILES},
+                                    {"", "busy_core_ms", ALIGN_RIGHT, IN_DATA},
+                                    {"Waste", "waste_core_ms", ALIGN_RIGHT, IN_ALL},
+                                    {"Cost", "waste_usd", ALIGN_RIGHT, where_dollars_show(view)},
+                                    {"Mostly", "main_waste", ALIGN_LEFT, IN_ALL},
+                                    {"Code", "call_site", ALIGN_CUT, IN_ALL}};
+    table grid;
+    table_begin_list(&grid, to, "stages", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < listed_apps(view); i++) {
+        const application *app = view->fleet->apps.items[i];
+        const size_t count =
+            smaller(app->worst_count, page_is_prose(to) ? STAGES_FOR_PEOPLE : WORST_STAGES);
+        for (const stage_summary *stage = app->worst; stage < app->worst + count; stage++) {
+            begin_row(&grid, app);
+            buffer_printf(page_scratch(to), "%d", stage->key.id);
+            if (page_is_prose(to) && stage->key.attempt > 0) {
+                buffer_printf(&to->scratch, ".%d", stage->key.attempt);
+            }
+            table_text(&grid, buffer_text(&to->scratch));
+            table_count(&grid, stage->key.attempt);
+            table_text(&grid, phase_names[stage->phase]);
+            table_count(&grid, stage->tasks);
+            table_duration(&grid, stage->duration_ms, MS_PER_HOUR);
+            table_count(&grid, stage->busy_core_ms);
+            table_duration(&grid, stage->waste_core_ms, MS_PER_HOUR);
+            table_usd(&grid, app_usd_of(app, stage->waste_core_ms), app->cost.usd);
+            table_text(&grid, part_names[stage->main_waste].key);
+            table_text(&grid, stage->call_site);
+            table_end_row(&grid, STYLE_PLAIN, NAN);
+        }
+    }
+    table_end(&grid);
+}
+
+static const char *remark_on(const replayed_size *size, const size_advice *advice, double sla_hours)
+{
+    const bool ran = size->workers == advice->ran_workers;
+    if (size->workers == advice->best_workers) {
+        return ran ? "ran, cheapest" : "cheapest";
+    }
+    if (size->runtime_ms > sla_hours * MS_PER_HOUR + 0.5) {
+        return ran ? "ran, too slow" : "too slow";
+    }
+    return ran ? "ran" : "";
+}
+
+void write_sizes(page *to, const waste_view *view)
+{
+    const uint32_t dollars = where_dollars_show(view);
+    const table_column columns[] = {
+        APP_COLUMNS,
+        {"Workers", "workers", ALIGN_RIGHT, IN_ALL},
+        {"Runtime", "runtime_ms", ALIGN_RIGHT, IN_ALL},
+        {"Node time", "node_ms", ALIGN_RIGHT, dollars == IN_ALL ? IN_DATA : IN_ALL},
+        {"Cost", "usd", ALIGN_RIGHT, dollars},
+        {"", "remark", ALIGN_LEFT, IN_ALL}};
+    table grid;
+    table_begin_list(&grid, to, "sizes", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < listed_apps(view); i++) {
+        const application *app = view->fleet->apps.items[i];
+        const size_advice *advice = &app->sizing;
+        for (const replayed_size *size = advice->sizes; size < advice->sizes + advice->count;
+             size++) {
+            const double node_ms = (size->workers + 1) * size->runtime_ms;
+            begin_row(&grid, app);
+            table_count(&grid, size->workers);
+            table_duration(&grid, size->runtime_ms, MS_PER_HOUR);
+            table_duration(&grid, node_ms, MS_PER_HOUR);
+            table_usd(&grid, size->usd, app->cost.usd);
+            table_text(&grid, remark_on(size, advice, view->request->sla_hours));
+            table_end_row(&grid, size->workers == advice->best_workers ? STYLE_GOOD : STYLE_PLAIN,
+                          isnan(size->usd) ? node_ms : size->usd);
+        }
+    }
+    table_end(&grid);
+}
+
+static void write_rate(table *grid, const price *rate)
+{
+    table_text(grid, rate->item);
+    table_text(grid, price_kinds[rate->kind].key);
+    table_text(grid, rate->region);
+    table_number(grid, rate->value, format_number(rate->value, 6));
+    table_text(grid, price_kinds[rate->kind].unit);
+    table_text(grid, rate->origin->source);
+    table_text(grid, rate->origin->as_of != NULL || !page_is_prose(grid->to) ? rate->origin->as_of
+                                                                             : "undated");
+    table_text(grid, confidence_names[rate->origin->confidence]);
+    table_text(grid, rate->origin->doubt);
+    table_end_row(grid, STYLE_PLAIN, NAN);
+    if (rate->origin->doubt != NULL) {
+        table_detail(grid, rate->origin->doubt);
+    }
+}
+
+void write_rates(page *to, const waste_view *view)
+{
+    const table_column columns[] = {
+        {"Rate of", "item", ALIGN_CUT, IN_ALL},
+        {"", "key", ALIGN_LEFT, IN_DATA},
+        {"Region", "region", ALIGN_CUT, view->fleet->apps.count > 1 ? IN_ALL : IN_FILES},
+        {"Value", "value", ALIGN_RIGHT, IN_ALL},
+        {"Unit", "unit", ALIGN_LEFT, IN_ALL},
+        {"Source", "source", ALIGN_CUT, IN_ALL},
+        {"Date", "as_of", ALIGN_LEFT, IN_ALL},
+        {"Confidence", "confidence", ALIGN_LEFT, IN_FILES},
+        {"Doubt", "doubt", ALIGN_LEFT, IN_FILES}};
+    key_set seen = {0};
+    table grid;
+    table_begin_list(&grid, to, "rates", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < listed_apps(view); i++) {
+        const run_cost *cost = &view->fleet->apps.items[i]->cost;
+        for (const price *rate = cost->cited; rate < cost->cited + cost->cited_count; rate++) {
+            const size_t before = key_count(&seen);
+            buffer *key = page_scratch(to);
+            buffer_printf(key, "%s %d %s %a", rate->item, (int)rate->kind,
+                          rate->region != NULL ? rate->region : "", rate->value);
+            if (key_add(&seen, buffer_text(key), key->length) >= before) {
+                write_rate(&grid, rate);
+            }
+        }
+    }
+    table_end(&grid);
+    key_set_free(&seen);
+}

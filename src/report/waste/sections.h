@@ -1,0 +1,34 @@
+/* The pieces of the waste report. Tables cover the applications that are listed. */
+#ifndef REPORT_WASTE_SECTIONS_H
+#define REPORT_WASTE_SECTIONS_H
+
+#include "base/date.h"
+#include "base/order.h"
+#include "report/table.h"
+#include "report/waste/waste_report.h"
+
+/* Over the whole fleet. Dollars are those of the applications that have a price. */
+typedef struct {
+    double core_ms[PART_COUNT], usd[PART_COUNT];
+    double whole_core_ms, whole_usd, vm_usd;
+    size_t apps, priced;
+} fleet_totals;
+
+static inline size_t listed_apps(const waste_view *view)
+{
+    return smaller(view->fleet->apps.count, view->rows);
+}
+
+void write_parts(page *to, const fleet_totals *totals);
+void write_apps(page *to, const waste_view *view);
+void write_findings(page *to, const waste_view *view);
+void write_stages(page *to, const waste_view *view);
+void write_sizes(page *to, const waste_view *view);
+/* Each price that a dollar rests on, once. */
+void write_rates(page *to, const waste_view *view);
+
+void say_advice(page *to, const application *app, double sla_hours);
+void say_photon(page *to, const application *app);
+void write_waste_notes(page *to, const waste_view *view, const fleet_totals *totals);
+
+#endif

@@ -1,0 +1,161 @@
+/* What the report says of a size, of Photon, and of its own limits. */
+#include "base/text.h"
+#include "report/waste/sections.h"
+
+static short_text format_size(double workers)
+{
+    return workers > 0 ? format_count(workers, "worker") : (short_text){"a single node"};
+}
+
+void say_advice(page *to, const application *app, double sla_hours)
+{
+    const size_advice *advice = &app->sizing;
+    const replayed_size *best = advice->sizes;
+    page_say(to, STYLE_FAINT,
+             "At the size that ran, %s%s, the replay came out %s%% too %s. The runtimes above are "
+             "corrected by that.",
+             app->scales ? "a peak of " : "", format_size(advice->ran_workers).text,
+             format_fixed(fabs(advice->error) * 100, 1).text, advice->error < 0 ? "fast" : "slow");
+    if (advice->withheld != NULL) {
+        page_say(to, STYLE_PLAIN, "No size is recommended: %s.", advice->withheld);
+        return;
+    }
+    while (best->workers != advice->best_workers) {
+        best++;
+    }
+    buffer *text = page_scratch(to);
+    buffer_puts(text, "The cheapest size");
+    if (!isnan(sla_hours)) {
+        buffer_printf(text, " that meets the SLA of %s", format_duration(sla_hours).text);
+    }
+    buffer_printf(text, " is %s: %s", format_size(best->workers).text,
+                  format_ms(best->runtime_ms).text);
+    if (!isnan(best->usd)) {
+        buffer_printf(text, " for %s, against this run's %s", format_usd(best->usd).text,
+                      format_usd(app->cost.usd).text);
+    }
+    buffer_puts(text, isnan(sla_hours) ? ". Give --sla to limit the runtime." : ".");
+    if (best->workers < advice->ran_workers) {
+        buffer_puts(
+            text,
+            " Fewer workers have less memory, which the replay does not know, so try it once.");
+    }
+    page_paragraph(to, STYLE_PLAIN, buffer_text(text));
+}
+
+void say_photon(page *to, const application *app)
+{
+    const photon_outlook *outlook = &app->photon;
+    if (outlook->ran) {
+        page_say(to, STYLE_PLAIN,
+                 outlook->logged ? "Photon ran %s of the task time, as logged."
+                                 : "Stages with Photon operators took %s of the task time; the log "
+                                   "has no finer measure.",
+                 format_percent(outlook->share).text);
+        return;
+    }
+    buffer *text = page_scratch(to);
+    buffer_printf(text,
+                  "Photon could take an estimated %s of the task time, which is %s of the runtime.",
+                  format_percent(outlook->share).text, format_percent(outlook->runtime_share).text);
+    if (!isnan(outlook->break_even)) {
+        buffer_printf(text, " An hour with it costs %sx as much, so ",
+                      format_fixed(outlook->cost_ratio, 2).text);
+    }
+    if (isinf(outlook->break_even)) {
+        buffer_puts(text, "no speed-up of that share can break even.");
+    } else if (!isnan(outlook->break_even)) {
+        buffer_printf(text, "that share must run %sx as fast to break even.",
+                      format_fixed(outlook->break_even, 2).text);
+    }
+    page_paragraph(to, STYLE_PLAIN, buffer_text(text));
+}
+
+static void note_application(page *to, const application *app)
+{
+    for (size_t i = 0; i < app->caveat_count; i++) {
+        page_caution(to, "%s", app->caveats[i]);
+    }
+    if (app->cost.unpriced != NULL) {
+        page_caution(to, "No dollars: %s.", app->cost.unpriced);
+    }
+    if (reads_are_far_apart(app->sums[SUM_INPUT], app->sums[SUM_FILES_READ])) {
+        page_note(to, "Tasks read %s, from files of %s. A price for each GiB may go by either.",
+                  format_bytes(app->sums[SUM_INPUT]).text,
+                  format_bytes(app->sums[SUM_FILES_READ]).text);
+    }
+}
+
+static void note_fleet(page *to, const app_fleet *fleet, const fleet_totals *totals)
+{
+    size_t partial = 0;
+    size_t doubtful = 0;
+    for (size_t i = 0; i < fleet->apps.count; i++) {
+        partial += fleet->apps.items[i]->partial;
+        doubtful += fleet->apps.items[i]->lacks_events;
+    }
+    if (partial > 0) {
+        page_caution(to, "Partial: %s live, cut short or compacted, so the totals are too low.",
+                     format_count((double)partial, "log").text);
+    }
+    if (doubtful > 0) {
+        page_caution(to, "Spark dropped events in %s, so some time that looks free was work.",
+                     format_count((double)doubtful, "log").text);
+    }
+    if (totals->priced < fleet->apps.count) {
+        const application *first = fleet->apps.items[totals->priced];
+        page_caution(to, "No dollars for %s, such as %s: %s.",
+                     format_count((double)(fleet->apps.count - totals->priced), "application").text,
+                     first->name,
+                     first->cost.unpriced != NULL ? first->cost.unpriced : "it ran no core");
+    }
+}
+
+static void note_dollars(page *to, const waste_view *view, const fleet_totals *totals)
+{
+    bool foreign = false;
+    bool spot = false;
+    for (size_t i = 0; i < totals->priced; i++) {
+        const application *app = view->fleet->apps.items[i];
+        const char *availability = app->settings[SETTING_AVAILABILITY];
+        foreign = foreign || !app->on_databricks;
+        spot = spot || (availability != NULL && !name_contains(availability, "on_demand"));
+    }
+    buffer *text = page_scratch(to);
+    buffer_printf(text, "Dollars are on-demand machines and %s-tier DBUs",
+                  tier_names[view->request->tier]);
+    if (view->request->dbu_discount > 0) {
+        buffer_printf(text, " at %s off", format_percent(view->request->dbu_discount).text);
+    }
+    buffer_puts(text, ", the driver's included, spread evenly over core time. Not counted: "
+                      "start-up, time after the log's end, disks.");
+    buffer_puts(text, spot ? " The log shows spot workers, which cost less." : "");
+    page_bullet(to, buffer_text(text));
+    if (foreign) {
+        page_caution(to,
+                     "Work that did not run on Databricks is priced as its jobs compute. The "
+                     "machines alone come to %s.",
+                     format_usd(totals->vm_usd).text);
+    }
+}
+
+void write_waste_notes(page *to, const waste_view *view, const fleet_totals *totals)
+{
+    const app_fleet *fleet = view->fleet;
+    if (fleet->faults.count > 0) {
+        page_note(to, "Left out: %s that could not be read.",
+                  format_count((double)fleet->faults.count, "log").text);
+    }
+    if (fleet->copies > 0) {
+        page_caution(to, "Left out: %s of an application that is already counted.",
+                     format_count((double)fleet->copies, "second log").text);
+    }
+    if (fleet->apps.count == 1) {
+        note_application(to, fleet->apps.items[0]);
+    } else {
+        note_fleet(to, fleet, totals);
+    }
+    if (totals->priced > 0) {
+        note_dollars(to, view, totals);
+    }
+}

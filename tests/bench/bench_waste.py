@@ -22,9 +22,9 @@ link = duckdb.connect()
 start = time.perf_counter()
 sums = link.execute('''
     SELECT sum(m."Executor Run Time"), sum(m."JVM GC Time"), sum(m."Input Metrics"."Bytes Read")
-    FROM (SELECT "Task Metrics" AS m FROM read_json(?, format = 'newline_delimited', columns = {'Task Metrics':
+    FROM (SELECT "Task Metrics" AS m FROM read_json('PATH', format = 'newline_delimited', columns = {'Task Metrics':
         'STRUCT("Executor Run Time" BIGINT, "JVM GC Time" BIGINT, "Input Metrics" STRUCT("Bytes Read" BIGINT))'}))
-    ''', [sys.argv[1]]).fetchone()
+    '''.replace('PATH', sys.argv[1])).fetchone()
 print(json.dumps({"seconds": time.perf_counter() - start, "sums": sums, "version": duckdb.__version__}))
 """
 

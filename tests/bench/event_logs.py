@@ -12,8 +12,8 @@ LINES = subprocess.run(["zstd", "-dc", MODEL], capture_output=True, check=True, 
 
 
 def template(event, *keys):
-    """The event's last line, with a field for the first value of each key."""
-    line = [line for line in LINES if line.startswith(f'{{"Event":"SparkListener{event}"')][-1].replace("%", "%%")
+    """The event's first line, with a field for the first value of each key."""
+    line = [line for line in LINES if line.startswith(f'{{"Event":"SparkListener{event}"')][0].replace("%", "%%")
     for key in keys:
         line, found = re.subn(rf'("{key}":["\[]?)[-\w]+', rf"\1%({key})s", line, count=1)
         assert found, key

@@ -5,24 +5,34 @@
 
 #define YEAR_2100_MS 4102444800000
 
+static inline bool is_wanted(const wanted_member *member, span key)
+{
+    return member->length == key.length && member->key[0] == key.text[0] &&
+           memcmp(member->key, key.text, key.length) == 0;
+}
+
 void line_pick(skimmer *json, const wanted_member *wanted, span *slots)
 {
-    (void)skim_enter(json, '{');
-    for (span key; skim_member(json, &key);) {
+    skimmer own = *json; /* so that it can stay in registers */
+    (void)skim_enter(&own, '{');
+    for (span key; skim_member(&own, &key);) {
         const wanted_member *match = wanted;
-        while (match->key != NULL &&
-               (match->length != key.length || memcmp(match->key, key.text, key.length) != 0)) {
+        while (match->key != NULL && !is_wanted(match, key)) {
             match++;
         }
-        if (match->inner != NULL && skim_peek(json) == '{') {
+        if (match->inner != NULL && skim_peek(&own) == '{') {
             slots[match->slot].kind = SPAN_NESTED;
+            *json = own;
             line_pick(json, match->inner, slots);
-        } else if (match->key != NULL) {
-            slots[match->slot] = skim_value(json);
+            own = *json;
         } else {
-            (void)skim_value(json);
+            const span value = skim_value(&own);
+            if (match->key != NULL) {
+                slots[match->slot] = value;
+            }
         }
     }
+    *json = own;
 }
 
 skimmer line_inside(span value, char bracket)

@@ -82,18 +82,29 @@ static const replayed_size *cheapest_size(const size_search *search)
     return best;
 }
 
-/* Halves the gaps on both sides of the best size. */
-static void offer_neighbours(size_search *search, double best)
+/* Waves of tasks make the cost a sawtooth, so the fewest workers that are fast enough may be the
+ * cheapest though their neighbours are not. */
+static double fewest_workers(const size_search *search)
+{
+    double fewest = INFINITY;
+    for (const replayed_size *size = search->sizes; size < search->sizes + search->done; size++) {
+        fewest = size->runtime_ms > search->sla_ms ? fewest : fmin(fewest, size->workers);
+    }
+    return fewest;
+}
+
+/* Halves the gaps on both sides of a size. */
+static void offer_neighbours(size_search *search, double size)
 {
     double below = 0;
     double above = INFINITY;
     for (size_t i = 0; i < search->count; i++) {
         const double workers = search->sizes[i].workers;
-        below = workers < best ? fmax(below, workers) : below;
-        above = workers > best ? fmin(above, workers) : above;
+        below = workers < size ? fmax(below, workers) : below;
+        above = workers > size ? fmin(above, workers) : above;
     }
-    offer_size(search, ceil((below + best) / 2), false);
-    offer_size(search, isinf(above) ? best : floor((best + above) / 2), false);
+    offer_size(search, ceil((below + size) / 2), false);
+    offer_size(search, isinf(above) ? size : floor((size + above) / 2), false);
 }
 
 static bool search_sizes(size_search *search)
@@ -118,6 +129,7 @@ static bool search_sizes(size_search *search)
         const replayed_size *best = cheapest_size(search);
         if (best != NULL && ran > 0) {
             offer_neighbours(search, best->workers);
+            offer_neighbours(search, fewest_workers(search));
         }
     }
     return true;

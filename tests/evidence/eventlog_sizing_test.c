@@ -34,7 +34,7 @@ TEST(a_run_costs_its_nodes_by_the_hour)
     write_waves(4, 2, 1, 0);
     const application *app = analyse(1800);
     assert_near(app->cost.usd, 5 * 2 * 0.5);
-    assert_near(app->cost.vm_usd, 5 * 1 * 0.5);
+    assert_near(app->cost.photon_usd, 5 * 4 * 0.5);
     assert_near(app_usd_of(app, app->parts[PART_DRIVER]), 5.0 / 3);
 }
 

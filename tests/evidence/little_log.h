@@ -28,6 +28,8 @@ static inline void begin_log(const char *properties)
     buffer_clear(&log_text);
     next_task_id = 0;
     event("SparkListenerEnvironmentUpdate", "'Spark Properties':{%s}", properties);
+    event("SparkListenerEnvironmentUpdate", "'Spark Properties':{'%s':'box'}",
+          "spark.databricks.workerNodeTypeId");
     event("SparkListenerApplicationStart", "'App ID':'app','Timestamp':%lld", ms_of(0));
 }
 
@@ -100,7 +102,7 @@ static inline const application *analyse_with_sla(double end, double sla)
     char *text = with_double_quotes(buffer_text(&log_text));
     const int file = mkstemp(path);
     assert_int_equal(write(file, text, strlen(text)), strlen(text));
-    const log_request request = {&prices, "box",      NULL, CLOUD_AWS, TIER_PREMIUM,
+    const log_request request = {&prices, NULL,       NULL, CLOUD_AWS, TIER_PREMIUM,
                                  0,       sla / 3600, true, 1};
     const bool ok =
         files_find(&files, operands, 1, &err) && fleet_read(&files, &request, &fleet, &err);

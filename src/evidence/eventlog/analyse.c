@@ -2,9 +2,7 @@
 #include <stdarg.h>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "evidence/eventlog/run.h"
-#include "evidence/input/skim.h"
 
 enum { MAX_LOG_DAYS = 1000, MAX_TASKS = 50000000 };
 
@@ -22,43 +20,6 @@ const char *run_text(app_run *run, const char *format, ...)
     run->failed = run->failed || text.failed;
     buffer_free(&text);
     return kept;
-}
-
-bool setting_is(const application *app, setting_id id, const char *text)
-{
-    return app->settings[id] != NULL && name_equal(app->settings[id], text);
-}
-
-double setting_number(const application *app, setting_id id)
-{
-    int64_t number = 0;
-    return app->settings[id] != NULL && skim_integer(span_of(app->settings[id]), &number)
-               ? (double)number
-               : NAN;
-}
-
-static void read_settings(app_run *run)
-{
-    application *app = run->app;
-    for (size_t i = run->events->settings.count; i-- > 0;) {
-        const log_setting *setting = &run->events->settings.items[i];
-        if (app->settings[setting->id] == NULL) {
-            app->settings[setting->id] = run_text(run, "%s", setting->text);
-        }
-    }
-    const char *master = app->settings[SETTING_MASTER];
-    app->single_node = setting_is(app, SETTING_MASTER, "local") ||
-                       (master != NULL && name_after(master, "local[") != NULL);
-    app->on_databricks = setting_is(app, SETTING_PLATFORM, "Databricks") ||
-                         app->settings[SETTING_WORKER_TYPE] != NULL;
-    app->photon.ran = app->settings[SETTING_ENGINE] != NULL || app->sums[SUM_PHOTON_NS] > 0;
-    /* Every application on Databricks is called "Databricks Shell". */
-    static const setting_id names[] = {SETTING_RUN_NAME, SETTING_CLUSTER_NAME, SETTING_APP_NAME,
-                                       SETTING_APP_ID};
-    app->name = app->path;
-    for (size_t i = COUNT_OF(names); i-- > 0;) {
-        app->name = app->settings[names[i]] != NULL ? app->settings[names[i]] : app->name;
-    }
 }
 
 static bool find_times(app_run *run, tco_error *err)
@@ -108,7 +69,8 @@ static void judge_completeness(app_run *run)
             format_count((double)run->missing_events, "task").text);
     }
     if (run->executors.count == 0 && app->sums[SUM_TASKS] > 0) {
-        run_caveat(run, "The log names no executors, so only the time of tasks is divided.");
+        run_caveat(run, "The log names no executors, so only the time of tasks is divided, and it "
+                        "has no dollars.");
     }
 }
 
@@ -167,7 +129,7 @@ static void rank_stages(app_run *run)
 static bool take_steps(app_run *run, tco_error *err)
 {
     application *app = run->app;
-    read_settings(run);
+    identify_run(run);
     if (!tie_executors(run) || !tie_stages(run) || !mark_operators(run)) {
         return fail_memory(err);
     }

@@ -47,16 +47,18 @@ typedef struct {
     const char *withheld; /* why not; else NULL */
 } size_advice;
 
-enum { MAX_CITED = 6 };
+enum { MAX_CITED = 8 };
 
 typedef struct {
     const char *instance, *driver, *region; /* NULL where not known; the driver, where the same */
     cloud_id cloud;
+    option_id option; /* that it is priced on */
     bool all_purpose;
+    bool lacks_fee;       /* its platform's is not known, so the machines stand alone */
     const char *unpriced; /* why; else NULL */
     double driver_usd_per_hour, worker_usd_per_hour;
-    double usd, vm_usd;         /* of the run; and of its machines alone */
-    double photon_usd_per_hour; /* of the whole cluster, had it used Photon */
+    double usd;                     /* of the run */
+    double classic_usd, photon_usd; /* of as long a run on Databricks */
     price cited[MAX_CITED];
     size_t cited_count;
 } run_cost;
@@ -72,7 +74,8 @@ typedef struct {
 typedef struct {
     const char *path;
     const char *settings[SETTING_COUNT]; /* NULL where the log has none */
-    const char *name, *job_id;           /* the latter is Databricks', or NULL */
+    const char *name;
+    const char *job_id, *run_id; /* Databricks', or NULL */
     bool on_databricks, single_node, scales, has_end;
     bool partial;      /* it is live or cut, so all totals are too low */
     bool lacks_events; /* Spark dropped some */
@@ -110,10 +113,11 @@ typedef struct {
 
 void app_free(application *app); /* NULL is fine */
 
-/* The run's cost is spread evenly over its core time. */
+/* The run's cost is spread evenly over its core time, where that is known. */
 static inline double app_usd_of(const application *app, double core_ms)
 {
-    return app->whole_core_ms > 0 ? app->cost.usd * core_ms / (double)app->whole_core_ms : NAN;
+    return app->sums[SUM_ALLOCATED] > 0 ? app->cost.usd * core_ms / (double)app->whole_core_ms
+                                        : NAN;
 }
 
 static inline double app_waste_core_ms(const application *app)

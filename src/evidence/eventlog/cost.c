@@ -1,12 +1,11 @@
 /* The machines that a run held, and what the cost model charges for an hour of them. */
 #include "base/text.h"
 #include "evidence/eventlog/run.h"
-#include "model/comparison.h"
 
 tco_workload app_workload(const application *app, const log_request *request)
 {
     tco_workload work = TCO_WORKLOAD_INIT;
-    work.option = option_ids[app->photon.ran ? OPTION_PHOTON : OPTION_CLASSIC];
+    work.option = option_ids[app->cost.option];
     work.cloud = cloud_names[app->cost.cloud];
     work.region = app->cost.region;
     work.tier = tier_names[request->tier];
@@ -109,7 +108,6 @@ static void count_workers(app_run *run, double vcpus)
 
 static void cite_prices(const app_run *run)
 {
-    const application *app = run->app;
     run_cost *cost = &run->app->cost;
     series keys[KEY_COUNT];
     for (key_id key = 0; key < KEY_COUNT; key++) {
@@ -126,47 +124,52 @@ static void cite_prices(const app_run *run)
         !rate_finder_aim(&finder, &needs, &blamed, &unused)) {
         return;
     }
-    const bool multiplied = app->photon.ran && rate_matters(&finder, RATE_PHOTON_MULTIPLIER);
-    const bool published = app->photon.ran && !multiplied;
-    const rate_id used[MAX_CITED] = {
-        RATE_WORKER_VM,   published ? RATE_WORKER_PHOTON : RATE_WORKER_DBU,
-        RATE_DRIVER_VM,   published ? RATE_DRIVER_PHOTON : RATE_DRIVER_DBU,
-        RATE_USD_PER_DBU, RATE_PHOTON_MULTIPLIER};
-    for (size_t i = 0; i < (multiplied ? MAX_CITED : MAX_CITED - 1); i++) {
-        cost->cited[cost->cited_count] = rate_find(&finder, used[i]);
-        cost->cited_count += cost->cited[cost->cited_count].origin != NULL;
+    const bool on_photon = cost->option == OPTION_PHOTON;
+    const bool multiplied = on_photon && rate_matters(&finder, RATE_PHOTON_MULTIPLIER);
+    const bool published = on_photon && !multiplied;
+    const bool by_dbus = on_photon || cost->option == OPTION_CLASSIC;
+    const bool used[RATE_COUNT] = {[RATE_WORKER_VM] = cost->option != OPTION_FABRIC,
+                                   [RATE_DRIVER_VM] = true,
+                                   [RATE_WORKER_DBU] = by_dbus && !published,
+                                   [RATE_DRIVER_DBU] = by_dbus && !published,
+                                   [RATE_WORKER_PHOTON] = on_photon,
+                                   [RATE_DRIVER_PHOTON] = on_photon,
+                                   [RATE_PHOTON_MULTIPLIER] = multiplied,
+                                   [RATE_USD_PER_DBU] = by_dbus,
+                                   [RATE_WORKER_EMR] = cost->option == OPTION_EMR,
+                                   [RATE_DATAPROC] = cost->option == OPTION_DATAPROC,
+                                   [RATE_FABRIC] = cost->option == OPTION_FABRIC};
+    for (rate_id rate = 0; rate < RATE_COUNT && cost->cited_count < MAX_CITED; rate++) {
+        if (used[rate]) {
+            cost->cited[cost->cited_count] = rate_find(&finder, rate);
+            cost->cited_count += cost->cited[cost->cited_count].origin != NULL;
+        }
     }
 }
 
 /* An hour is priced, and scaled: the clouds' minimum of a minute is met by the start-up, which a
  * log does not show. */
+static double hour_on(const app_run *run, option_id option, double workers, tco_error *err)
+{
+    tco_workload work = app_workload(run->app, run->request);
+    tco_cost cost;
+    work.option = option_ids[option];
+    work.workers = workers;
+    return quoter_quote(run->quotes, run->request->prices, &work, &cost, err) ? cost.monthly_usd
+                                                                              : NAN;
+}
+
 static bool quote_rates(const app_run *run, tco_error *err)
 {
     const application *app = run->app;
-    const catalog *prices = run->request->prices;
     run_cost *cost = &run->app->cost;
-    tco_workload work = app_workload(app, run->request);
-    tco_cost whole;
-    tco_cost sized[2];
-    bool ok = quoter_quote(run->quotes, prices, &work, &whole, err);
-    for (size_t workers = 0; ok && workers < COUNT_OF(sized); workers++) {
-        work.workers = (double)workers;
-        ok = quoter_quote(run->quotes, prices, &work, &sized[workers], err);
-    }
-    if (!ok) {
-        return false;
-    }
     const double hours = app->sums[SUM_DURATION] / MS_PER_HOUR;
-    cost->driver_usd_per_hour = sized[0].monthly_usd;
-    cost->worker_usd_per_hour = sized[1].monthly_usd - sized[0].monthly_usd;
-    cost->usd = whole.monthly_usd * hours;
-    cost->vm_usd = cost_item_usd(&whole, ITEM_VM) * hours;
-    work.workers = app->workers;
-    work.option = option_ids[OPTION_PHOTON];
-    if (quoter_quote(run->quotes, prices, &work, &whole, err)) {
-        cost->photon_usd_per_hour = whole.monthly_usd;
-    }
-    return true;
+    cost->classic_usd = hours * hour_on(run, OPTION_CLASSIC, app->workers, err);
+    cost->photon_usd = hours * hour_on(run, OPTION_PHOTON, app->workers, err);
+    cost->driver_usd_per_hour = hour_on(run, cost->option, 0, err);
+    cost->worker_usd_per_hour = hour_on(run, cost->option, 1, err) - cost->driver_usd_per_hour;
+    cost->usd = hours * hour_on(run, cost->option, app->workers, err);
+    return !isnan(cost->usd);
 }
 
 /* The model's advice to give a scenario's key is of no use here. */
@@ -178,12 +181,47 @@ static const char *explain_gap(app_run *run, const char *message)
                                      (int)(advice - message), message);
 }
 
+static option_id option_of(const application *app)
+{
+    static const option_id others[] = {OPTION_EMR, OPTION_DATAPROC, OPTION_FABRIC};
+    if (app->on_databricks || app->photon.ran) {
+        return app->photon.ran ? OPTION_PHOTON : OPTION_CLASSIC;
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (setting_is(app, SETTING_PLATFORM, option_ids[others[i]])) {
+            return others[i];
+        }
+    }
+    return OPTION_SPARK;
+}
+
+static bool quote_or_leave_out_fee(app_run *run, tco_error *err)
+{
+    run_cost *cost = &run->app->cost;
+    if (quote_rates(run, err)) {
+        return true;
+    }
+    const option_id own = cost->option;
+    if (own == OPTION_CLASSIC || own == OPTION_PHOTON) {
+        return false;
+    }
+    cost->option = OPTION_SPARK;
+    cost->lacks_fee = quote_rates(run, err);
+    if (cost->lacks_fee) {
+        run_caveat(run,
+                   "The fee of %s is not known for %s in %s, so only the machines are counted.",
+                   option_labels[own], cost->instance, cost->region);
+    }
+    return cost->lacks_fee;
+}
+
 void price_run(app_run *run)
 {
     application *app = run->app;
     run_cost *cost = &app->cost;
     tco_error err;
-    cost->usd = cost->vm_usd = cost->photon_usd_per_hour = NAN;
+    cost->usd = cost->classic_usd = cost->photon_usd = NAN;
+    cost->option = option_of(app);
     cost->driver_usd_per_hour = cost->worker_usd_per_hour = NAN;
     name_machines(run);
     count_workers(run,
@@ -194,7 +232,7 @@ void price_run(app_run *run)
         cost->unpriced = "the log does not name its machines; give --instance TYPE";
     } else if (run->executors.count == 0 && !app->single_node && app->workers == 0) {
         cost->unpriced = "the log has no executors, so its machines cannot be counted";
-    } else if (quote_rates(run, &err)) {
+    } else if (quote_or_leave_out_fee(run, &err)) {
         cite_prices(run);
     } else {
         cost->unpriced = explain_gap(run, err.message);

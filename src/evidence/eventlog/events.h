@@ -152,8 +152,8 @@ typedef struct {
 } log_pair;
 
 typedef struct {
-    int64_t query;          /* the SQL execution */
-    int64_t databricks_job; /* whose run it is part of */
+    int64_t query;                          /* the SQL execution */
+    int64_t databricks_job, databricks_run; /* that it is part of */
     int32_t stage_id;
     bool lists_files;
 } job_stage;

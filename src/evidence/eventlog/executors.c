@@ -101,13 +101,14 @@ bool tie_executors(app_run *run)
     bool released = false;
     const bool ok = follow_lives(run, &released) && count_hosts(run);
     app->sums[SUM_EXECUTORS] = (double)key_count(&run->executor_ids);
-    /* Where the log has no properties, a released executor is the sign. */
+    /* Where the properties may be lacking, an executor that went is the sign. */
     if (app->settings[SETTING_SCALING] != NULL) {
         app->scales = !setting_is(app, SETTING_SCALING, "fixed_size");
     } else if (app->settings[SETTING_DYNAMIC] != NULL) {
         app->scales = setting_is(app, SETTING_DYNAMIC, "true");
     } else {
-        app->scales = released && app->settings[SETTING_MASTER] == NULL;
+        app->scales = app->on_databricks ? app->sums[SUM_REMOVED] > 0
+                                         : released && app->settings[SETTING_MASTER] == NULL;
     }
     return ok;
 }

@@ -23,13 +23,28 @@ bool runs_share_job(const job_run *a, const job_run *b)
     return compare_jobs(a->app, b->app) == 0;
 }
 
+bool same_machines(const application *a, const application *b)
+{
+    return compare_texts(a->cost.instance, b->cost.instance) == 0 &&
+           compare_texts(a->cost.driver, b->cost.driver) == 0 &&
+           a->cost.all_purpose == b->cost.all_purpose && a->on_databricks == b->on_databricks;
+}
+
+static int compare_run_ids(const application *a, const application *b)
+{
+    if (a->run_id != NULL || b->run_id != NULL) {
+        const int orders[] = {compare_texts(a->run_id, b->run_id), compare_jobs(a, b)};
+        return first_order(orders, COUNT_OF(orders));
+    }
+    return compare_texts(a->settings[SETTING_APP_ID], b->settings[SETTING_APP_ID]);
+}
+
 static int compare_attempts(const void *left, const void *right)
 {
     const job_run *a = left;
     const job_run *b = right;
-    const int orders[] = {
-        compare_texts(a->app->settings[SETTING_APP_ID], b->app->settings[SETTING_APP_ID]),
-        ORDER_OF(a->start_ms, b->start_ms), strcmp(a->app->path, b->app->path)};
+    const int orders[] = {compare_run_ids(a->app, b->app), ORDER_OF(a->start_ms, b->start_ms),
+                          strcmp(a->app->path, b->app->path)};
     return first_order(orders, COUNT_OF(orders));
 }
 
@@ -53,18 +68,21 @@ static job_run run_of(const application *app)
                      app->sums[SUM_OUTPUT] / BYTES_PER_GIB,
                      app->sums[SUM_FILES_READ] / BYTES_PER_GIB,
                      app->uses,
-                     app->partial};
+                     app->partial,
+                     false};
 }
 
-static bool is_retry(const application *earlier, const application *later)
+static bool is_same_run(const application *earlier, const application *later)
 {
-    return later->settings[SETTING_ATTEMPT] != NULL &&
-           compare_texts(earlier->settings[SETTING_APP_ID], later->settings[SETTING_APP_ID]) == 0;
+    return (later->run_id != NULL || later->settings[SETTING_ATTEMPT] != NULL) &&
+           compare_run_ids(earlier, later) == 0;
 }
 
 /* An attempt that crashed has no end, and is whole all the same if another followed. */
 static void add_attempt(job_run *to, const job_run *later)
 {
+    to->mixed = to->mixed || !same_machines(to->app, later->app) ||
+                to->app->cost.option != later->app->cost.option;
     to->app = later->app;
     to->hours += later->hours;
     to->worker_hours += later->worker_hours;
@@ -74,7 +92,7 @@ static void add_attempt(job_run *to, const job_run *later)
                              ? later->files_read_gib
                              : to->files_read_gib + fmax(later->files_read_gib, 0);
     to->uses |= later->uses;
-    to->partial = later->partial;
+    to->partial = later->partial || (to->partial && later->app->run_id != NULL);
 }
 
 job_run *runs_of_fleet(const app_fleet *fleet, size_t *count)
@@ -89,7 +107,7 @@ job_run *runs_of_fleet(const app_fleet *fleet, size_t *count)
     }
     qsort(runs, fleet->apps.count, sizeof *runs, compare_attempts);
     for (size_t i = 0; i < fleet->apps.count; i++) {
-        if (*count > 0 && is_retry(runs[*count - 1].app, runs[i].app)) {
+        if (*count > 0 && is_same_run(runs[*count - 1].app, runs[i].app)) {
             add_attempt(&runs[*count - 1], &runs[i]);
         } else {
             runs[(*count)++] = runs[i];

@@ -4,18 +4,20 @@
 
 #include "evidence/eventlog/fleet.h"
 
-/* An application with all its attempts, since each was paid for. */
+/* An application with all its attempts, or a Databricks run with all its clusters. */
 typedef struct {
-    const application *app; /* its last attempt */
+    const application *app; /* the last of them */
     int64_t start_ms;
     double hours, worker_hours, read_gib, written_gib;
     double files_read_gib; /* NaN where it is not logged */
     uint32_t uses;
     bool partial;
+    bool mixed; /* its clusters are not all of one kind */
 } job_run;
 
 /* By job, and then by time. The caller frees the result, which is NULL when memory runs out. */
 job_run *runs_of_fleet(const app_fleet *fleet, size_t *count);
+bool same_machines(const application *a, const application *b);
 bool runs_share_job(const job_run *a, const job_run *b);
 
 #endif

@@ -1,5 +1,4 @@
 /* What each stage's operators do, from the plans and the jobs; and what Photon could take. */
-#include <inttypes.h>
 
 #include "evidence/eventlog/run.h"
 #include "scenario/fields.h"
@@ -70,26 +69,14 @@ static void add_files_read(app_run *run, flag_map *metrics)
     run->app->sums[SUM_FILES_READ] = bytes;
 }
 
-/* A shared cluster runs other work too, so a job id counts only where all the work has it. */
-static void follow_jobs(app_run *run, const flag_map *queries, flag_map *stages)
+static void follow_jobs(const app_run *run, const flag_map *queries, flag_map *stages)
 {
-    int64_t job_id = NOT_LOGGED;
-    bool mixed = false;
     for (size_t i = 0; i < run->events->job_stages.count; i++) {
         const job_stage *link = &run->events->job_stages.items[i];
         const uint32_t outside_sql = link->lists_files ? DOES_LISTING : IN_RDD_JOB;
         add_flags(stages, link->stage_id,
                   link->query != NOT_LOGGED ? IN_SQL | flags_of(queries, link->query)
                                             : outside_sql);
-        const bool counts =
-            link->databricks_job != NOT_LOGGED ||
-            (link->query != NOT_LOGGED && !setting_is(run->app, SETTING_SOURCE, "JOB"));
-        mixed = mixed || (counts && link->databricks_job == NOT_LOGGED) ||
-                (counts && job_id != NOT_LOGGED && link->databricks_job != job_id);
-        job_id = counts ? link->databricks_job : job_id;
-    }
-    if (job_id != NOT_LOGGED && !mixed) {
-        run->app->job_id = run_text(run, "%" PRId64, job_id);
     }
 }
 
@@ -157,9 +144,7 @@ void weigh_photon(app_run *run)
     }
     out->share = share_of_stages(run, IN_SQL, NOT_FOR_PHOTON);
     out->runtime_share = out->share * run->active_ms / app->sums[SUM_DURATION];
-    out->cost_ratio =
-        app->cost.photon_usd_per_hour /
-        (app->cost.driver_usd_per_hour + app->workers * app->cost.worker_usd_per_hour);
+    out->cost_ratio = app->cost.photon_usd / app->cost.classic_usd;
     const double left = out->runtime_share - (1 - 1 / out->cost_ratio);
     if (!isnan(left)) {
         out->break_even = left > 0 ? out->runtime_share / left : INFINITY;

@@ -76,6 +76,8 @@ static void read_property(log_line *line, span key, span value)
     if ((names_runtime && span_holds(value, "-photon-")) ||
         (span_is(key, TAG "runtimeEngine") && span_is(value, "PHOTON"))) {
         keep_setting(line, SETTING_ENGINE, span_of("photon"));
+    } else if (span_is(key, TAG "clusterMaxWorkers")) {
+        keep_setting(line, SETTING_DYNAMIC, span_of("true"));
     } else if (span_is(key, TAG "clusterAllTags")) {
         read_tags(line, value);
     }

@@ -67,12 +67,13 @@ static int64_t add_up(log_line *line, span value, log_total total)
  * found within a string. */
 static double updates_of(log_line *line, span accumulables, const char *name)
 {
+    enum { MOST_ENTRY_BYTES = 512 };
     double sum = 0;
     const char *end = accumulables.text + accumulables.length;
     for (const char *at = accumulables.text;
          (at = text_search(at, (size_t)(end - at), name)) != NULL; at++) {
         const char *start = at;
-        while (start > accumulables.text && *start != '{') {
+        while (start > accumulables.text && *start != '{' && at - start < MOST_ENTRY_BYTES) {
             start--;
         }
         span update = {0};

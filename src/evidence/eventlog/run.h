@@ -74,6 +74,7 @@ bool setting_is(const application *app, setting_id id, const char *text);
 double setting_number(const application *app, setting_id id); /* NaN where it is none */
 executor_life *run_executor(const app_run *run, uint64_t id); /* NULL for one never added */
 
+void identify_run(app_run *run);
 bool tie_executors(app_run *run);
 bool tie_stages(app_run *run);
 bool mark_operators(app_run *run);

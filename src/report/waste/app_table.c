@@ -49,7 +49,8 @@ static void write_details(json_writer *json, const application *app)
     json_bool(json, "partial", app->partial);
     json_bool(json, "has_end", app->has_end);
     json_number(json, "start_ms", (double)app->start_ms);
-    json_number(json, "vm_usd", app->cost.vm_usd);
+    json_string(json, "option", option_ids[app->cost.option]);
+    json_number(json, "classic_usd", app->cost.classic_usd);
     json_string(json, "unpriced", app->cost.unpriced);
     json_string(json, "no_recommendation", app->sizing.withheld);
     json_number(json, "photon_runtime_share", app->photon.runtime_share);

@@ -10,7 +10,7 @@
 /* Over the whole fleet. Dollars are those of the applications that have a price. */
 typedef struct {
     double core_ms[PART_COUNT], usd[PART_COUNT];
-    double whole_core_ms, whole_usd, vm_usd;
+    double whole_core_ms, whole_usd;
     size_t apps, priced;
 } fleet_totals;
 
@@ -28,6 +28,7 @@ void write_sizes(page *to, const waste_view *view);
 void write_rates(page *to, const waste_view *view);
 
 void say_advice(page *to, const application *app, double sla_hours);
+void say_fleet_advice(page *to, const app_fleet *fleet, double sla_hours);
 void say_photon(page *to, const application *app);
 void write_waste_notes(page *to, const waste_view *view, const fleet_totals *totals);
 

@@ -7,22 +7,31 @@ static short_text format_size(double workers)
     return workers > 0 ? format_count(workers, "worker") : (short_text){"a single node"};
 }
 
+/* NULL where none is recommended. */
+static const replayed_size *best_size(const size_advice *advice)
+{
+    for (size_t i = 0; i < advice->count; i++) {
+        if (advice->sizes[i].workers == advice->best_workers) {
+            return &advice->sizes[i];
+        }
+    }
+    return NULL;
+}
+
 void say_advice(page *to, const application *app, double sla_hours)
 {
     const size_advice *advice = &app->sizing;
-    const replayed_size *best = advice->sizes;
+    const replayed_size *best = best_size(advice);
     page_say(to, STYLE_FAINT,
              "At the size that ran, %s%s, the replay came out %s%% too %s. The runtimes above are "
              "corrected by that.",
              app->scales ? "a peak of " : "", format_size(advice->ran_workers).text,
              format_fixed(fabs(advice->error) * 100, 1).text, advice->error < 0 ? "fast" : "slow");
-    if (advice->withheld != NULL) {
+    if (best == NULL) {
         page_say(to, STYLE_PLAIN, "No size is recommended: %s.", advice->withheld);
         return;
     }
-    while (best->workers != advice->best_workers) {
-        best++;
-    }
+
     buffer *text = page_scratch(to);
     buffer_puts(text, "The cheapest size");
     if (!isnan(sla_hours)) {
@@ -43,6 +52,30 @@ void say_advice(page *to, const application *app, double sla_hours)
     page_paragraph(to, STYLE_PLAIN, buffer_text(text));
 }
 
+void say_fleet_advice(page *to, const app_fleet *fleet, double sla_hours)
+{
+    double resized = 0;
+    double today_usd = 0;
+    double resized_usd = 0;
+    for (size_t i = 0; i < fleet->apps.count; i++) {
+        const application *app = fleet->apps.items[i];
+        const replayed_size *best = best_size(&app->sizing);
+        if (best != NULL && best->workers != app->sizing.ran_workers && best->usd < app->cost.usd) {
+            resized++;
+            today_usd += app->cost.usd;
+            resized_usd += best->usd;
+        }
+    }
+    if (resized > 0) {
+        page_say(to, STYLE_PLAIN,
+                 "On another size%s, %s would cost %s in place of %s. The CSV has each one's "
+                 "best_workers.",
+                 isnan(sla_hours) ? ", however slow" : " that meets the SLA",
+                 format_count(resized, "application").text, format_usd(resized_usd).text,
+                 format_usd(today_usd).text);
+    }
+}
+
 void say_photon(page *to, const application *app)
 {
     const photon_outlook *outlook = &app->photon;
@@ -59,7 +92,7 @@ void say_photon(page *to, const application *app)
                   "Photon could take an estimated %s of the task time, which is %s of the runtime.",
                   format_percent(outlook->share).text, format_percent(outlook->runtime_share).text);
     if (!isnan(outlook->break_even)) {
-        buffer_printf(text, " An hour with it costs %sx as much, so ",
+        buffer_printf(text, " On Databricks an hour with it costs %sx as much, so ",
                       format_fixed(outlook->cost_ratio, 2).text);
     }
     if (isinf(outlook->break_even)) {
@@ -90,13 +123,19 @@ static void note_fleet(page *to, const app_fleet *fleet, const fleet_totals *tot
 {
     size_t partial = 0;
     size_t doubtful = 0;
+    size_t without_fee = 0;
     for (size_t i = 0; i < fleet->apps.count; i++) {
         partial += fleet->apps.items[i]->partial;
         doubtful += fleet->apps.items[i]->lacks_events;
+        without_fee += fleet->apps.items[i]->cost.lacks_fee;
     }
     if (partial > 0) {
         page_caution(to, "Partial: %s live, cut short or compacted, so the totals are too low.",
                      format_count((double)partial, "log").text);
+    }
+    if (without_fee > 0) {
+        page_caution(to, "For %s the platform's fee is not known, so only machines are counted.",
+                     format_count((double)without_fee, "application").text);
     }
     if (doubtful > 0) {
         page_caution(to, "Spark dropped events in %s, so some time that looks free was work.",
@@ -107,35 +146,42 @@ static void note_fleet(page *to, const app_fleet *fleet, const fleet_totals *tot
         page_caution(to, "No dollars for %s, such as %s: %s.",
                      format_count((double)(fleet->apps.count - totals->priced), "application").text,
                      first->name,
-                     first->cost.unpriced != NULL ? first->cost.unpriced : "it ran no core");
+                     first->cost.unpriced != NULL ? first->cost.unpriced
+                                                  : "its log names no executors");
     }
 }
 
 static void note_dollars(page *to, const waste_view *view, const fleet_totals *totals)
 {
-    bool foreign = false;
+    size_t foreign = 0;
+    double classic_usd = 0;
     bool spot = false;
     for (size_t i = 0; i < totals->priced; i++) {
         const application *app = view->fleet->apps.items[i];
         const char *availability = app->settings[SETTING_AVAILABILITY];
-        foreign = foreign || !app->on_databricks;
+        foreign += !app->on_databricks;
+        classic_usd += app->on_databricks ? 0 : app->cost.classic_usd;
         spot = spot || (availability != NULL && !name_contains(availability, "on_demand"));
     }
     buffer *text = page_scratch(to);
-    buffer_printf(text, "Dollars are on-demand machines and %s-tier DBUs",
-                  tier_names[view->request->tier]);
-    if (view->request->dbu_discount > 0) {
+    buffer_puts(text, "Dollars are on-demand machines, the driver included, and ");
+    if (foreign < totals->priced) {
+        buffer_printf(text, "%s-tier DBUs", tier_names[view->request->tier]);
+    }
+    if (foreign < totals->priced && view->request->dbu_discount > 0) {
         buffer_printf(text, " at %s off", format_percent(view->request->dbu_discount).text);
     }
-    buffer_puts(text, ", the driver's included, spread evenly over core time. Not counted: "
-                      "start-up, time after the log's end, disks.");
+    if (foreign > 0) {
+        buffer_printf(text, "%sany platform's fee", foreign < totals->priced ? " or " : "");
+    }
+    buffer_puts(text, ", spread evenly over core time. Not counted: start-up, time after the "
+                      "log's end, disks.");
     buffer_puts(text, spot ? " The log shows spot workers, which cost less." : "");
     page_bullet(to, buffer_text(text));
-    if (foreign) {
-        page_caution(to,
-                     "Work that did not run on Databricks is priced as its jobs compute. The "
-                     "machines alone come to %s.",
-                     format_usd(totals->vm_usd).text);
+    if (foreign > 0 && !isnan(classic_usd)) {
+        page_note(to,
+                  "What ran outside Databricks would cost %s there, with DBUs, if it took as long.",
+                  format_usd(classic_usd).text);
     }
 }
 
@@ -147,8 +193,8 @@ void write_waste_notes(page *to, const waste_view *view, const fleet_totals *tot
                   format_count((double)fleet->faults.count, "log").text);
     }
     if (fleet->copies > 0) {
-        page_caution(to, "Left out: %s of an application that is already counted.",
-                     format_count((double)fleet->copies, "second log").text);
+        page_caution(to, "Left out: %s whose application is already counted.",
+                     format_count((double)fleet->copies, "log").text);
     }
     if (fleet->apps.count == 1) {
         note_application(to, fleet->apps.items[0]);

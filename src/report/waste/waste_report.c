@@ -14,7 +14,7 @@ static fleet_totals add_up(const app_fleet *fleet)
         }
         totals.whole_core_ms += (double)app->whole_core_ms;
         totals.whole_usd += priced ? app->cost.usd : 0;
-        totals.vm_usd += priced ? app->cost.vm_usd : 0;
+
         totals.priced += priced;
     }
     return totals;
@@ -45,8 +45,7 @@ static void say_cluster(page *to, const application *app)
                   app->scales && !app->single_node ? " on average" : "");
     if (app->cost.instance != NULL) {
         buffer_printf(text, " (%s, %s, %s%s)", app->cost.instance, app->cost.region,
-                      app->cost.all_purpose ? "all-purpose" : "jobs",
-                      app->photon.ran ? ", Photon" : "");
+                      option_ids[app->cost.option], app->cost.all_purpose ? ", all-purpose" : "");
     }
     buffer_putc(text, '.');
     page_paragraph(to, STYLE_FAINT, buffer_text(text));
@@ -156,6 +155,7 @@ static void tell_fleet(page *to, const waste_view *view)
         }
     }
     end_table(to);
+    say_fleet_advice(to, fleet, view->request->sla_hours);
     page_say(to, STYLE_FAINT, "For the details of one, name its log alone; the first is %s",
              fleet->apps.items[0]->path);
 }

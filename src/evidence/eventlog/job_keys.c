@@ -1,0 +1,123 @@
+#include "evidence/eventlog/job_keys.h"
+
+#include <string.h>
+
+#include "model/comparison.h"
+
+static bool is_sample(const logged_job *job, const job_run *run, bool on_photon)
+{
+    return run->partial == job->model->partial && run->app->photon.ran == on_photon &&
+           same_machines(job->model->app, run->app);
+}
+
+sample_set gather_samples(log_import *state, const logged_job *job, size_t offset, bool on_photon)
+{
+    sample_set set = {0, 0};
+    for (const job_run *run = job->runs; run < job->runs + job->count; run++) {
+        if (is_sample(job, run, on_photon)) {
+            memcpy(&state->amounts[set.count], (const char *)run + offset, sizeof(double));
+            set.mean += state->amounts[set.count++];
+        }
+    }
+    set.mean /= (double)set.count;
+    return set;
+}
+
+double job_workers(log_import *state, const logged_job *job, bool on_photon)
+{
+    const double hours = gather_samples(state, job, offsetof(job_run, hours), on_photon).mean;
+    const double held = gather_samples(state, job, offsetof(job_run, worker_hours), on_photon).mean;
+    return hours > 0 ? round(held / hours * 1e4) / 1e4 : job->model->app->workers;
+}
+
+static double fee_for(const log_import *state, const application *app, double runs, double read_gib,
+                      double written_gib)
+{
+    tco_workload work = app_workload(app, &state->request);
+    tco_cost cost;
+    tco_error unused;
+    work.option = option_ids[OPTION_QUANTON_INFRA];
+    /* The fee does not depend on the machines, which may have no price. */
+    work.instance = work.driver = work.region = NULL;
+    work.vm_usd_per_hour = work.dbu_per_hour = 0;
+    work.runs_per_month = runs;
+    work.read_gib = read_gib;
+    work.written_gib = written_gib;
+    return quoter_quote(state->quotes, state->request.prices, &work, &cost, &unused)
+               ? cost_item_usd(&cost, ITEM_QUANTON)
+               : NAN;
+}
+
+void put_job_volumes(log_import *state, const logged_job *job, size_t row, double runs)
+{
+    const sample_set reads = GATHER(state, job, read_gib);
+    const double files_gib = GATHER(state, job, files_read_gib).mean;
+    const double written_gib = GATHER(state, job, written_gib).mean;
+    if (reads.mean + written_gib == 0 && !(files_gib > 0)) {
+        draft_remark(state->out,
+                     "%s: its tasks logged no bytes, as with JDBC or Kafka, so read and written "
+                     "are left for you to give.",
+                     job->name);
+        return;
+    }
+    draft_samples(state->out, row, KEY_WRITTEN, state->amounts, reads.count);
+    draft_samples(state->out, row, KEY_READ, state->amounts, GATHER(state, job, read_gib).count);
+    if (!reads_are_far_apart(reads.mean, files_gib)) {
+        return;
+    }
+    const double fees[] = {fee_for(state, job->model->app, runs, reads.mean, written_gib),
+                           fee_for(state, job->model->app, runs, files_gib, written_gib)};
+    draft_note(state->out, "%s: its tasks read %s a run, from files of %s.", job->name,
+               format_bytes(reads.mean * BYTES_PER_GIB).text,
+               format_bytes(files_gib * BYTES_PER_GIB).text);
+    if (!isnan(fees[0] + fees[1])) {
+        draft_note(
+            state->out,
+            "By the files' size, Quanton's list fee for %s alone would be %s a month, not %s.",
+            job->name, format_usd(fees[1]).text, format_usd(fees[0]).text);
+    }
+}
+
+void put_job_uses(log_import *state, const logged_job *job, size_t row, uint32_t uses)
+{
+    for (size_t i = 0; i < job->count; i++) {
+        uses |= job->runs[i].uses;
+    }
+    if (uses == 0) {
+        return;
+    }
+    cJSON *names = cJSON_CreateArray();
+    for (uint32_t bit = 0; fields[KEY_USES].choices[bit] != NULL; bit++) {
+        if ((uses >> bit & 1U) != 0 &&
+            !cJSON_AddItemToArray(names, cJSON_CreateString(fields[KEY_USES].choices[bit]))) {
+            state->out->failed = true;
+        }
+    }
+    draft_put(state->out, row, KEY_USES, names);
+}
+
+void tell_samples(log_import *state, const logged_job *job, size_t used)
+{
+    if (job->model->partial) {
+        draft_note(state->out, "%s: its log is partial, so its runtime and volumes are too low.",
+                   job->name);
+    }
+    if (used < job->count) {
+        draft_remark(state->out,
+                     "%s: %zu of %zu runs are no samples, being partial or on another kind of "
+                     "cluster than the latest.",
+                     job->name, job->count - used, job->count);
+    }
+}
+
+size_t put_other_engine(log_import *state, const logged_job *job, size_t row)
+{
+    const bool on_photon = job->model->app->photon.ran;
+    const bool alike = job_workers(state, job, on_photon) == job_workers(state, job, !on_photon);
+    const size_t count = gather_samples(state, job, offsetof(job_run, hours), !on_photon).count;
+    if (alike && !job->model->partial) {
+        draft_samples(state->out, row, runtime_key(on_photon ? OPTION_CLASSIC : OPTION_PHOTON),
+                      state->amounts, count);
+    }
+    return alike && !job->model->partial ? count : 0;
+}

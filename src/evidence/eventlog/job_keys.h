@@ -1,0 +1,42 @@
+/* The keys of a workload that come from a job's runs. `row` is the draft's workload. */
+#ifndef EVIDENCE_EVENTLOG_JOB_KEYS_H
+#define EVIDENCE_EVENTLOG_JOB_KEYS_H
+
+#include "evidence/draft.h"
+#include "evidence/eventlog/job_runs.h"
+
+typedef struct {
+    draft *out;
+    log_request request;
+    quoter *quotes;
+    double *amounts; /* room for a sample of each run */
+    const application *first_written;
+    size_t written, paced;
+} log_import;
+
+/* The runs of one job. Its samples are those that are like the model: the latest whole run. */
+typedef struct {
+    const job_run *runs, *model;
+    size_t count;
+    const char *name;
+} logged_job;
+
+typedef struct {
+    size_t count;
+    double mean;
+} sample_set;
+
+#define GATHER(state, job, member)                                                                 \
+    gather_samples(state, job, offsetof(job_run, member), (job)->model->app->photon.ran)
+
+/* Gathers one member of the runs, by its offset, into `amounts`. */
+sample_set gather_samples(log_import *state, const logged_job *job, size_t offset, bool on_photon);
+/* Weighted by time, so that workers times runtime is what the runs held. */
+double job_workers(log_import *state, const logged_job *job, bool on_photon);
+void put_job_volumes(log_import *state, const logged_job *job, size_t row, double runs);
+void put_job_uses(log_import *state, const logged_job *job, size_t row, uint32_t uses);
+void tell_samples(log_import *state, const logged_job *job, size_t used);
+/* A run with the other engine, on the same cluster, is a measured runtime for that option. */
+size_t put_other_engine(log_import *state, const logged_job *job, size_t row);
+
+#endif

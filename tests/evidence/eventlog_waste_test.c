@@ -90,8 +90,8 @@ TEST(an_executor_without_work_is_churn_up_to_the_timeout)
 {
     assert_parts(helper_comes_and_goes("'spark.dynamicAllocation.enabled':'true'"),
                  [PART_USEFUL] = 225, [PART_CHURN] = 5 + 60, [PART_IDLE] = 40);
-    assert_parts(
-        helper_comes_and_goes(""), [PART_USEFUL] = 225, [PART_UNDERFILLED] = 5, [PART_IDLE] = 100);
+    assert_parts(helper_comes_and_goes("'spark.dynamicAllocation.enabled':'false'"),
+                 [PART_USEFUL] = 225, [PART_UNDERFILLED] = 5, [PART_IDLE] = 100);
 }
 
 TEST(a_resubmitted_task_is_counted_once_and_as_waste)
@@ -183,20 +183,24 @@ TEST(a_shuffle_far_larger_than_its_input_is_a_finding)
 
 enum { SPAN = 300 };
 
+static int below(generator *rng, uint32_t limit)
+{
+    return (int)random_below(rng, limit);
+}
+
 /* Gives the busy core-seconds. Each second's running tasks are counted in `running`. */
 static int add_random_tasks(generator *rng, int cpus, int *running)
 {
     static const char *const reasons[] = {NULL,         NULL,          NULL,         NULL,
                                           "TaskKilled", "FetchFailed", "Resubmitted"};
     int busy = 0;
-    for (uint32_t left = random_below(rng, 80); left > 0; left--) {
-        const int from = random_below(rng, SPAN);
-        const int until = from + random_below(rng, random_below(rng, 8) == 0 ? 90 : 12) - 1;
+    for (int left = below(rng, 80); left > 0; left--) {
+        const int from = below(rng, SPAN);
+        const int until = from + below(rng, below(rng, 8) == 0 ? 90 : 12) - 1;
         const uint32_t reason = random_below(rng, COUNT_OF(reasons));
-        add_task(from, until, random_below(rng, 8), random_below(rng, 9),
-                 random_below(rng, 2) * 300.0, random_below(rng, 3), random_below(rng, 2),
-                 random_below(rng, 9), random_below(rng, 7), random_below(rng, 9), reasons[reason],
-                 random_below(rng, 9) == 0);
+        add_task(from, until, below(rng, 8), below(rng, 9), below(rng, 2) * 300.0, below(rng, 3),
+                 below(rng, 2), below(rng, 9), below(rng, 7), below(rng, 9), reasons[reason],
+                 below(rng, 9) == 0);
         for (int second = from; second < until && reason + 1 < COUNT_OF(reasons); second++) {
             running[second] += cpus;
             busy += cpus;
@@ -213,10 +217,10 @@ TEST(the_parts_of_any_log_sum_to_its_whole)
         int running[2 * SPAN] = {0};
         int allocated = 0;
         begin_log(trial % 2 ? "'spark.task.cpus':'2'" : "'spark.dynamicAllocation.enabled':'true'");
-        for (int id = random_below(&rng, 7); id > 0; id--) {
-            const int size = 1 + random_below(&rng, 8);
-            const int from = random_below(&rng, 2) * random_below(&rng, SPAN);
-            const int until = from + random_below(&rng, 2 * SPAN);
+        for (int id = below(&rng, 7); id > 0; id--) {
+            const int size = 1 + below(&rng, 8);
+            const int from = below(&rng, 2) * below(&rng, SPAN);
+            const int until = from + below(&rng, 2 * SPAN);
             add_executor(id, size, from);
             remove_executor(id, until);
             for (int second = from; second < until && second < SPAN; second++) {

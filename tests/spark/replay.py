@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pyspark
+
 SIZES = (1, 2, 4)
 JOB = """
 import sys, threading, time
@@ -17,10 +19,10 @@ from pyspark.sql import SparkSession
 spark = (SparkSession.builder.master(f"local-cluster[{sys.argv[1]},2,600]").config(map={
     "spark.executor.memory": "600m", "spark.ui.enabled": "false", "spark.sql.adaptive.enabled": "false",
     "spark.eventLog.enabled": "true", "spark.eventLog.dir": sys.argv[2], "spark.eventLog.compress": "false",
-    "spark.eventLog.rolling.enabled": "false"}).getOrCreate())
+    "spark.eventLog.rolling.enabled": "false", "spark.sql.shuffle.partitions": "4"}).getOrCreate())
 def work(tasks, ms):
     spark.range(0, tasks, 1, tasks).selectExpr(
-        f"max(java_method('java.lang.Thread', 'sleep', cast({ms} AS BIGINT)))").collect()
+        f"java_method('java.lang.Thread', 'sleep', cast({ms} AS BIGINT)) AS slept").groupBy("slept").count().collect()
 work(40, "1500 + id * 7919 % 3000")
 time.sleep(5)
 beside = threading.Thread(target=work, args=(3, "9000"))
@@ -34,7 +36,8 @@ spark.stop()
 def run_on(workers, folder):
     folder.mkdir()
     subprocess.run([sys.executable, "-c", JOB, str(workers), folder], check=True, cwd=folder.parent,
-                   env={**os.environ, "SPARK_LOCAL_IP": "127.0.0.1", "SPARK_WORKER_DIR": str(folder.parent / "work")},
+                   env={**os.environ, "SPARK_LOCAL_IP": "127.0.0.1", "SPARK_HOME": str(folder.parent),
+                        "SPARK_SCALA_VERSION": "2.13"},
                    stderr=subprocess.DEVNULL)
     events = [json.loads(line) for line in next(folder.glob("app-*")).open()]
     for event in events:
@@ -45,6 +48,8 @@ def run_on(workers, folder):
 
 
 with tempfile.TemporaryDirectory() as name:
+    for part in ("bin", "jars", "python"):  # a home of its own, as workers write into it
+        (Path(name) / part).symlink_to(Path(pyspark.__file__).parent / part)
     reports = {workers: run_on(workers, Path(name) / str(workers)) for workers in SIZES}
 errors = []
 for ran, report in reports.items():

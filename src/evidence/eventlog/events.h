@@ -175,7 +175,7 @@ typedef struct {
     X(log_pair, driver_metrics) /* accumulator, value */
 /* clang-format on */
 
-#define LOG_LIST_MEMBER(type, name) LIST(type) name;
+#define LOG_LIST_MEMBER(type, name) LIST(type) name; /* NOLINT(bugprone-macro-parentheses) */
 
 typedef struct {
     double sums[SUM_COUNT];

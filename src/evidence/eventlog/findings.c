@@ -72,11 +72,12 @@ static finding_words underfilled_words(app_run *run, const stage_run *stage)
 {
     const double slots = floor(run->peak_cores / (double)stage->cpus);
     return (finding_words){
-        run_text(run, "Stage %d had %s for %s.", stage->facts.key.id,
-                 format_count((double)stage->count, "task").text, format_count(slots, "slot").text),
-        (double)stage->count < slots
-            ? "Split the work into more partitions, or use fewer workers."
-            : "Its last wave left slots empty: use more and smaller partitions, or fewer workers."};
+        run_text(run, "Stage %d had %s for %s, which left %s of core time free.",
+                 stage->facts.key.id, format_count((double)stage->count, "task").text,
+                 format_count(slots, "slot").text, format_ms(stage->parts[PART_UNDERFILLED]).text),
+        (double)stage->count < slots ? "Split the work into more partitions, or use fewer workers."
+                                     : "Slots stood empty while its last tasks ended: use more and "
+                                       "smaller partitions, or fewer workers."};
 }
 
 static const log_task *slowest_as(const app_run *run, const stage_run *stage, time_part part)
@@ -97,12 +98,12 @@ static finding_words slow_words(app_run *run, const stage_run *stage, time_part 
     const log_task *task = slowest_as(run, stage, part);
     const executor_life *life = run_executor(run, task->start.executor);
     const double bytes = (double)(task->input_bytes + task->shuffle_read_bytes);
-    const char *times = run_text(
+    const char *took = run_text(
         run, "In stage %d a task took %s, against %s at the 75th percentile", stage->facts.key.id,
         format_ms((double)task->duration_ms).text, format_ms((double)stage->usual_ms).text);
     if (part == PART_STRAGGLERS) {
         return (finding_words){
-            run_text(run, "%s, and read no more than the others. It ran on executor %s.", times,
+            run_text(run, "%s, and read no more than the others. It ran on executor %s.", took,
                      life != NULL ? life->added->name : "?"),
             "Look for a slow node or a slow outside call; spark.speculation can cover for one."};
     }
@@ -110,7 +111,7 @@ static finding_words slow_words(app_run *run, const stage_run *stage, time_part 
                           bytes > stage->usual_bytes;
     return (finding_words){
         run_text(
-            run, "%s, and read %s against %s.", times,
+            run, "%s, and read %s against %s.", took,
             (by_bytes ? format_bytes(bytes) : format_count(task->records_read, "row")).text,
             (by_bytes ? format_bytes(stage->usual_bytes) : format_number(stage->usual_records, 4))
                 .text),

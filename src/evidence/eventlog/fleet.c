@@ -30,13 +30,14 @@ typedef struct {
 } parsed_chunk;
 
 typedef struct {
+    parsed_chunk parsed[MAX_THREADS];
     const file_list *files;
     log_request request;
     quoter *quotes;
     source_list sources;
     part_state *parts;
     log_state *logs;
-    parsed_chunk parsed[MAX_THREADS];
+
     atomic_bool out_of_memory;
 } fleet_reader;
 
@@ -231,6 +232,7 @@ static bool collect(fleet_reader *reader, app_fleet *out)
         const log_source *source = &reader->sources.items[log];
         log_state *state = &reader->logs[log];
         if (source->fault == NULL && state->fault == NULL) {
+            /* NOLINTNEXTLINE(bugprone-sizeof-expression) */
             ok = list_add(&out->apps, state->app);
             state->app = ok ? NULL : state->app;
         } else {

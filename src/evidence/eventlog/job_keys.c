@@ -70,7 +70,10 @@ void put_job_volumes(log_import *state, const logged_job *job, size_t row, doubl
     draft_note(state->out, "%s: its tasks read %s a run, from files of %s.", job->name,
                format_bytes(reads.mean * BYTES_PER_GIB).text,
                format_bytes(files_gib * BYTES_PER_GIB).text);
-    if (!isnan(fees[0] + fees[1])) {
+    if (fabs(fees[1] - fees[0]) < HALF_CENT) {
+        draft_note(state->out, "By either, Quanton's list fee for %s alone is %s a month.",
+                   job->name, format_usd(fees[0]).text);
+    } else if (!isnan(fees[0] + fees[1])) {
         draft_note(
             state->out,
             "By the files' size, Quanton's list fee for %s alone would be %s a month, not %s.",

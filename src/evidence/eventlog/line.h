@@ -52,7 +52,8 @@ void line_text(span value, char *out, size_t room);
 
 static inline bool span_starts(span value, const char *start)
 {
-    return value.length >= strlen(start) && memcmp(value.text, start, strlen(start)) == 0;
+    return value.length > 0 && value.length >= strlen(start) &&
+           memcmp(value.text, start, strlen(start)) == 0;
 }
 
 /* The first place where `part` is, or NULL. */

@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     key_set keys;
-    LIST(uint32_t) flags;
+    LIST(uint32_t) flags; /* cppcheck-suppress unusedStructMember */
     bool failed;
 } flag_map;
 
@@ -143,7 +143,7 @@ void weigh_photon(app_run *run)
         return;
     }
     out->share = share_of_stages(run, IN_SQL, NOT_FOR_PHOTON);
-    out->runtime_share = out->share * run->active_ms / app->sums[SUM_DURATION];
+    out->runtime_share = out->share * run->active_ms / fmax(app->sums[SUM_DURATION], 1);
     out->cost_ratio = app->cost.photon_usd / app->cost.classic_usd;
     const double left = out->runtime_share - (1 - 1 / out->cost_ratio);
     if (!isnan(left)) {

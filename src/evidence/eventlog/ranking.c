@@ -43,11 +43,17 @@ static int compare_waste(const void *left, const void *right)
     return first_order(orders, COUNT_OF(orders));
 }
 
+static void sort_apps(app_fleet *fleet, int (*compare)(const void *, const void *))
+{
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression) */
+    list_sort(&fleet->apps, compare);
+}
+
 void fleet_rank(app_fleet *fleet)
 {
     application **apps = fleet->apps.items;
     size_t kept = 0;
-    list_sort(&fleet->apps, compare_copies);
+    sort_apps(fleet, compare_copies);
     for (size_t i = 0; i < fleet->apps.count; i++) {
         if (kept > 0 && compare_identity(apps[kept - 1], apps[i]) == 0) {
             app_free(apps[i]);
@@ -57,7 +63,7 @@ void fleet_rank(app_fleet *fleet)
     }
     fleet->copies = fleet->apps.count - kept;
     fleet->apps.count = kept;
-    list_sort(&fleet->apps, compare_waste);
+    sort_apps(fleet, compare_waste);
 }
 
 void fleet_free(app_fleet *fleet)

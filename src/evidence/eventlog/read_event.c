@@ -186,7 +186,7 @@ static span event_name(skimmer json)
             return value;
         }
     }
-    return (span){0};
+    return span_of("");
 }
 
 bool event_read(span text, bool may_be_photon, log_events *out, tco_error *err)

@@ -59,6 +59,9 @@ static uint32_t operator_does(span name)
     while (name.length > 0 && name.text[name.length - 1] == ' ') {
         name.length--;
     }
+    if (name.length == 0) {
+        return 0;
+    }
     const char *space = text_search(name.text, name.length, " ");
     const span word = space != NULL ? span_between(name.text, space, SPAN_TEXT) : name;
     for (size_t i = 0; i < COUNT_OF(operators); i++) {

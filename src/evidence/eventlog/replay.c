@@ -9,17 +9,17 @@ static stage_times times_of(const app_run *run, const stage_run *stage)
 {
     const int64_t launch_ms = stage_task(run, stage, 0)->start.launch_ms;
     const int64_t submitted_ms = stage->facts.submitted_ms;
-    stage_times times = {
+    stage_times bounds = {
         submitted_ms != NOT_LOGGED ? earlier_of(submitted_ms, launch_ms) : launch_ms, 0};
     for (size_t i = 0; i < stage->count; i++) {
-        times.ended_ms = later_of(times.ended_ms, task_finish_ms(stage_task(run, stage, i)));
+        bounds.ended_ms = later_of(bounds.ended_ms, task_finish_ms(stage_task(run, stage, i)));
     }
     if (stage->facts.completed_ms != NOT_LOGGED) {
-        times.ended_ms = earlier_of(times.ended_ms, stage->facts.completed_ms);
+        bounds.ended_ms = earlier_of(bounds.ended_ms, stage->facts.completed_ms);
     }
-    times.submitted_ms = later_of(times.submitted_ms, run->start_ms);
-    times.ended_ms = later_of(times.ended_ms, times.submitted_ms + 1);
-    return times;
+    bounds.submitted_ms = later_of(bounds.submitted_ms, run->start_ms);
+    bounds.ended_ms = later_of(bounds.ended_ms, bounds.submitted_ms + 1);
+    return bounds;
 }
 
 /* A copy that won is stood for by the original, up to the moment when it was beaten. */
@@ -74,9 +74,9 @@ bool replay_prepare(app_run *run, replay_script *out)
     }
     for (uint32_t i = 0; i < run->stages.count; i++) {
         if (run->stages.items[i].count > 0) {
-            const stage_times times = times_of(run, &run->stages.items[i]);
-            starts[out->stage_count] = (sort_item){(uint64_t)times.submitted_ms, i, 0};
-            ends[out->stage_count++] = (sort_item){(uint64_t)times.ended_ms, i, 0};
+            const stage_times bounds = times_of(run, &run->stages.items[i]);
+            starts[out->stage_count] = (sort_item){(uint64_t)bounds.submitted_ms, i, 0};
+            ends[out->stage_count++] = (sort_item){(uint64_t)bounds.ended_ms, i, 0};
         }
     }
     if (!sort_items(starts, out->stage_count) || !sort_items(ends, out->stage_count)) {

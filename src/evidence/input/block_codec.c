@@ -48,8 +48,8 @@ typedef struct {
 typedef struct {
     const framing *kind;
     unpacker call;
-    LIST(char) packed, plain;
-    size_t given; /* of `plain` */
+    LIST(char) packed, plain; /* cppcheck-suppress unusedStructMember */
+    size_t given;             /* of `plain` */
 } block_reader;
 
 static uint32_t little_endian(const uint8_t *at)

@@ -25,14 +25,14 @@ void meter_add(read_meter *meter, uint64_t bytes)
     if (!meter->wanted) {
         return;
     }
-    const uint64_t done = meter->done_bytes += bytes;
+    const uint64_t done = atomic_fetch_add(&meter->done_bytes, bytes) + bytes;
     const int64_t now = now_ms();
     int_fast64_t due = meter->due_ms;
     if (now < due || !atomic_compare_exchange_strong(&meter->due_ms, &due, now + REDRAW_MS)) {
         return;
     }
     meter->shown = true;
-    if (done <= meter->all_bytes) {
+    if (meter->all_bytes > 0 && done <= meter->all_bytes) {
         (void)fprintf(stderr, "\rReading: %3d%% of %s MB", (int)(done * 100 / meter->all_bytes),
                       format_fixed((double)meter->all_bytes / 1e6, 0).text);
     } else {

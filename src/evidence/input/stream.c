@@ -167,7 +167,7 @@ void stream_close(stream *from)
     if (from != NULL && from->member != NULL) {
         archive_close(from->member);
     }
-    if (from != NULL && from->decoder != NULL) {
+    if (from != NULL && from->packing != NULL && from->decoder != NULL) {
         from->packing->close(from->decoder);
     }
     if (from != NULL && from->file >= 0) {

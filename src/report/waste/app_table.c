@@ -131,7 +131,7 @@ void write_apps(page *to, const waste_view *view)
 {
     enum { RUNTIME_COLUMN = 11, COST_COLUMN, WASTE_COLUMN, TIME_COLUMN };
     table_column columns[COUNT_OF(leading) + PART_COUNT + COUNT_OF(sheet_totals)];
-    short_text keys[PART_COUNT];
+    short_text keys[PART_COUNT] = {{""}};
     size_t count = COUNT_OF(leading);
     memcpy(columns, leading, sizeof leading);
     for (size_t part = 0; part < PART_COUNT; part++) {

@@ -37,9 +37,13 @@ void say_advice(page *to, const application *app, double sla_hours)
     if (!isnan(sla_hours)) {
         buffer_printf(text, " that meets the SLA of %s", format_duration(sla_hours).text);
     }
-    buffer_printf(text, " is %s: %s", format_size(best->workers).text,
-                  format_ms(best->runtime_ms).text);
-    if (!isnan(best->usd)) {
+    const bool as_it_ran = best->workers == advice->ran_workers && !app->scales;
+    buffer_printf(text, " is %s%s", as_it_ran ? "the one that ran, " : "",
+                  format_size(best->workers).text);
+    if (!as_it_ran) {
+        buffer_printf(text, ": %s", format_ms(best->runtime_ms).text);
+    }
+    if (!as_it_ran && !isnan(best->usd)) {
         buffer_printf(text, " for %s, against this run's %s", format_usd(best->usd).text,
                       format_usd(app->cost.usd).text);
     }

@@ -36,13 +36,16 @@ static void say_cluster(page *to, const application *app)
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         buffer_printf(text, "%s%s", known[i] != NULL ? known[i] : "", known[i] != NULL ? ", " : "");
     }
-    buffer_printf(text, "%s UTC: %s in %s, on ", format_time(app->start_ms).text,
+    buffer_printf(text, "%s UTC: %s in %s", format_time(app->start_ms).text,
                   format_count(app->sums[SUM_TASKS], "task").text,
                   format_ms(app->sums[SUM_DURATION]).text);
-    buffer_printf(text, "%s%s",
-                  app->single_node ? "a single node"
-                                   : format_count(round(app->workers * 100) / 100, "worker").text,
-                  app->scales && !app->single_node ? " on average" : "");
+    if (app->single_node || app->workers > 0) {
+        buffer_printf(text, ", on %s%s",
+                      app->single_node
+                          ? "a single node"
+                          : format_count(round(app->workers * 100) / 100, "worker").text,
+                      app->scales && !app->single_node ? " on average" : "");
+    }
     if (app->cost.instance != NULL) {
         buffer_printf(text, " (%s, %s, %s%s)", app->cost.instance, app->cost.region,
                       option_ids[app->cost.option], app->cost.all_purpose ? ", all-purpose" : "");

@@ -148,7 +148,7 @@ bool group_parts(file_list *files, source_list *out)
 bool check_one_application(log_events *events, tco_error *err)
 {
     const log_pair *parts = events->rollovers.items;
-    bool mixed = events->tally.app_starts > 1;
+    bool mixed = events->tally.app_starts > 1 && events->rollovers.count == 0;
     for (size_t i = 1; i < events->rollovers.count; i++) {
         mixed = mixed || parts[i].value != parts[0].value;
     }

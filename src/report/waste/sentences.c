@@ -22,11 +22,12 @@ void say_advice(page *to, const application *app, double sla_hours)
 {
     const size_advice *advice = &app->sizing;
     const replayed_size *best = best_size(advice);
-    page_say(to, STYLE_FAINT,
-             "At the size that ran, %s%s, the replay came out %s%% too %s. The runtimes above are "
-             "corrected by that.",
-             app->scales ? "a peak of " : "", format_size(advice->ran_workers).text,
-             format_fixed(fabs(advice->error) * 100, 1).text, advice->error < 0 ? "fast" : "slow");
+    page_say(
+        to, STYLE_FAINT,
+        "At the size that ran, %s%s, the replay came out %s%% too %s. All runtimes are corrected "
+        "by that.",
+        app->scales ? "a peak of " : "", format_size(advice->ran_workers).text,
+        format_fixed(fabs(advice->error) * 100, 1).text, advice->error < 0 ? "fast" : "slow");
     if (best == NULL) {
         page_say(to, STYLE_PLAIN, "No size is recommended: %s.", advice->withheld);
         return;

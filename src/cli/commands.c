@@ -164,6 +164,15 @@ const command commands[] = {
      "reduced, which sums usage inside Databricks for an account that is too large to export.",
      EXAMPLES("tco sql",
               "tco sql reduced --since 2026-01-01")},
+    {"waste", AT_SHELL | IN_REPL, OFFER_FILES, "LOG...", 1, SIZE_MAX,
+     REPORTS | FLAG(INSTANCE) | FLAG(SLA) | FLAG(CLOUD) | FLAG(HOME_REGION) | FLAG(TIER) | FLAG(NET_DISCOUNT) | FLAG(ROWS) | FLAG(THREADS) | FLAG(OUTPUT), run_waste,
+     "find the waste in Spark event logs, and the right size",
+     "Divide each application's core time into useful work and ten kinds of waste, with evidence, "
+     "fixes and dollars; replay it on other sizes; and weigh Photon. A LOG is a file in any of "
+     "Spark's codecs, a History Server's zip, or a folder, with all that is below it.",
+     EXAMPLES("tco waste eventlog-folder/ --sla 45m",
+              "tco waste app.zip --instance m5.4xlarge",
+              "tco waste all-logs/ -o waste.xlsx")},
     {"prices", AT_SHELL | IN_REPL, OFFER_PRICES, "[WORD]...", 0, SIZE_MAX,
      REPORTS | FLAG(CLOUD) | FLAG(REGION) | FLAG(TIER) | FLAG(REGIONS) | FLAG(SOURCES), run_prices,
      "search the price catalog",

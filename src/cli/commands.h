@@ -98,6 +98,7 @@ exit_status run_usage(invocation *call);
 exit_status run_import(invocation *call);
 exit_status run_sql(invocation *call);
 exit_status run_prices_import(invocation *call);
+exit_status run_waste(invocation *call);
 exit_status run_prices(invocation *call);
 exit_status run_init(invocation *call);
 exit_status run_schema(invocation *call);

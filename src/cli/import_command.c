@@ -3,11 +3,12 @@
 #include "base/file.h"
 #include "base/json_writer.h"
 #include "cli/commands.h"
+#include "evidence/eventlog/log_import.h"
 #include "evidence/usage/bill_import.h"
 #include "evidence/usage/price_overlay.h"
 
 /* The bill's comes last, as it has the most to say about a file that is none of these. */
-static const importer *const importers[] = {&bill_importer};
+static const importer *const importers[] = {&log_importer, &bill_importer};
 
 /* By the first file that one of them knows. */
 static const importer *choose_importer(file_list *files, tco_error *err)

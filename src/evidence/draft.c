@@ -148,6 +148,15 @@ static cJSON *object_of(const draft *text, size_t workload)
                : (workload < text->workloads.count ? text->workloads.items[workload] : NULL);
 }
 
+const char *draft_name(const draft *text, size_t workload)
+{
+    const char *name = cJSON_GetStringValue(json_member(object_of(text, workload), "name"));
+    if (workload < text->into.workloads.rows) {
+        name = scenario_name(&text->into, workload);
+    }
+    return name != NULL ? name : "";
+}
+
 static const char *current_id(const draft *text, size_t workload)
 {
     const char *own = cJSON_GetStringValue(json_member(object_of(text, workload), "current"));
@@ -208,58 +217,6 @@ void draft_text(draft *text, size_t workload, key_id key, const char *value)
     if (value != NULL) {
         draft_put(text, workload, key, cJSON_CreateString(value));
     }
-}
-
-static double to_nine_digits(double amount)
-{
-    const double scale = amount != 0 ? pow(10, 8 - floor(log10(fabs(amount)))) : 1;
-    return scale >= 1 && scale < 1e22 ? round(amount * scale) / scale : amount;
-}
-
-cJSON *draft_json_of(key_id key, double amount)
-{
-    enum { MINUTES = 60, FEW_HOURS = 5 };
-    const measure kind = fields[key].rule.measure;
-    if (kind == MEASURE_DURATION && amount < FEW_HOURS) {
-        const double minutes = to_nine_digits(amount * MINUTES);
-        const bool whole = minutes == floor(minutes);
-        char text[2 * sizeof(short_text)];
-        (void)snprintf(
-            text, sizeof text, "%s%s",
-            format_exact(whole ? minutes : to_nine_digits(amount * MINUTES * MINUTES)).text,
-            whole ? " min" : "s");
-        return cJSON_CreateString(text);
-    }
-    return kind == MEASURE_DURATION || kind == MEASURE_SIZE
-               ? cJSON_CreateString(amount_text(to_nine_digits(amount), kind).text)
-               : cJSON_CreateNumber(to_nine_digits(amount));
-}
-
-void draft_amount(draft *text, size_t workload, key_id key, double amount)
-{
-    if (!isnan(amount)) {
-        draft_put(text, workload, key, draft_json_of(key, amount));
-    }
-}
-
-void draft_samples(draft *text, size_t workload, key_id key, const double *amounts, size_t count)
-{
-    size_t alike = 0;
-    while (alike < count && to_nine_digits(amounts[alike]) == to_nine_digits(amounts[0])) {
-        alike++;
-    }
-    if (alike == count) {
-        draft_amount(text, workload, key, count > 0 ? amounts[0] : NAN);
-        return;
-    }
-    cJSON *value = cJSON_CreateObject();
-    cJSON *samples = cJSON_AddArrayToObject(value, "samples");
-    for (size_t i = 0; i < count; i++) {
-        text->failed = samples == NULL ||
-                       !cJSON_AddItemToArray(samples, draft_json_of(key, amounts[i])) ||
-                       text->failed;
-    }
-    draft_put(text, workload, key, value);
 }
 
 static void say(draft *text, bool noted, const char *format, va_list arguments) VPRINTF_LIKE(3);

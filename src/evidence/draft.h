@@ -10,6 +10,9 @@
 /* In place of a workload, for the scenario's own keys. */
 #define WHOLE_SCENARIO (SIZE_MAX - 1)
 
+/* In the note of a workload whose runs cannot be set from a schedule. */
+#define RUN_IS_A_DAY "a run here is a day of use"
+
 typedef struct {
     const catalog *prices;
     bool fills_in;
@@ -33,12 +36,17 @@ void draft_free(draft *text);
 size_t draft_find(draft *text, const char *workspace_id, const char *job_id, const char *name);
 /* A name that is taken gets `detail`, which may be NULL, and then a number. */
 size_t draft_add(draft *text, const char *name, const char *detail);
+const char *draft_name(const draft *text, size_t workload);
 
 /* Amounts are in hours, GiB or fractions; NaN and NULL leave the key as it is. */
 void draft_text(draft *text, size_t workload, key_id key, const char *value);
 void draft_amount(draft *text, size_t workload, key_id key, double amount);
 /* One sample is a plain amount. */
 void draft_samples(draft *text, size_t workload, key_id key, const double *amounts, size_t count);
+/* A plain amount, a range or a triangle, times `factor`. */
+void draft_figure(draft *text, size_t workload, key_id key, const figure *value, double factor);
+/* What a workload of --into had for `source`, in the shape that it had, times `factor`. */
+void draft_scaled(draft *text, size_t workload, key_id key, key_id source, double factor);
 /* For any other shape. It takes `value`, which may be NULL for failure. */
 void draft_put(draft *text, size_t workload, key_id key, cJSON *value);
 void draft_remove(draft *text, size_t workload, key_id key);

@@ -1,0 +1,372 @@
+/* A scenario from definitions: which become workloads, and which workloads of --into they are. */
+#include "evidence/jobs/job_import.h"
+
+#include <time.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "evidence/jobs/conversion.h"
+
+enum { SHOWN_NAME_BYTES = 80 };
+
+static const char *shown_name(job_conversion *run, const char *name)
+{
+    const size_t length = text_valid_length(name, strnlen(name, SHOWN_NAME_BYTES));
+    const char *shown =
+        name[length] == '\0' ? name : arena_copy(&run->all.from.memory, name, length);
+    run->out->failed = run->out->failed || shown == NULL;
+    return shown != NULL ? shown : "";
+}
+
+static void leave_out(job_conversion *run, const char *name, const char *reason)
+{
+    draft_remark(run->out, "Not priced: \"%s\": %s.", shown_name(run, name), reason);
+}
+
+/* For what a job's tasks use beside its own clusters. False where it needs no more. */
+static bool describe_gap(const job_part *part, tco_error *why)
+{
+    static const struct {
+        const char *what, *remedy;
+    } gaps[] = {[PART_SERVERLESS] = {"its tasks on serverless",
+                                     "only the bill has their DBUs, so import that and use --into, "
+                                     "or write a workload with serverless_dbus"},
+                [PART_EXISTING_CLUSTER] = {"its tasks on existing cluster ",
+                                           "add the JSON of `databricks clusters get`"},
+                [PART_JOB] = {"its runs of job ", "add the JSON of `databricks jobs get`"},
+                [PART_WAREHOUSE] = {"its tasks on SQL warehouse ",
+                                    "write a workload with a warehouse_size"},
+                [PART_PIPELINE] = {"its runs of pipeline ",
+                                   "import the bill, or write a workload with dlt compute"}};
+    return part->target == NO_KEY &&
+           !fail(why, "%s%.80s; %s", gaps[part->kind].what, part->key, gaps[part->kind].remedy);
+}
+
+/* A job's workloads are known by its id, and by its name before any cluster's key. */
+static size_t *owned_by(job_conversion *run, char kind, const char *text, size_t length,
+                        bool adding)
+{
+    buffer_clear(&run->text);
+    buffer_putc(&run->text, kind);
+    buffer_add(&run->text, text, length);
+    const char *key = buffer_text(&run->text);
+    const uint32_t number = adding ? key_add(&run->owners, key, run->text.length)
+                                   : key_find(&run->owners, key, run->text.length);
+    if (adding && (number == NO_KEY || (number == run->owned.count && !list_add(&run->owned, 0)))) {
+        run->out->failed = true;
+    }
+    return number < run->owned.count ? &run->owned.items[number] : NULL;
+}
+
+static void count_owned(job_conversion *run, char kind, const char *text, size_t length)
+{
+    size_t *count = owned_by(run, kind, text, length, true);
+    if (count != NULL) {
+        ++*count;
+    }
+}
+
+static void index_owners(job_conversion *run)
+{
+    const scenario *into = &run->out->into;
+    for (size_t row = 0; row < into->workloads.rows; row++) {
+        const char *name = scenario_name(into, row);
+        const char *id = scenario_get(into, KEY_JOB_ID, row).text;
+        size_t length = strlen(name);
+        for (const char *mark = strstr(name, CLUSTER_MARK); mark != NULL;
+             mark = strstr(mark + 1, CLUSTER_MARK)) {
+            length = (size_t)(mark - name);
+        }
+        count_owned(run, id != NULL ? 'N' : 'n', name, length);
+        if (id != NULL) {
+            count_owned(run, '#', id, strlen(id));
+        }
+    }
+}
+
+static size_t workloads_of(job_conversion *run, const job_spec *job)
+{
+    const size_t *unnumbered = owned_by(run, 'n', job->name, strlen(job->name), false);
+    const char *other = job->id != NULL ? job->id : job->name;
+    const size_t *numbered =
+        owned_by(run, job->id != NULL ? '#' : 'N', other, strlen(other), false);
+    return (unnumbered != NULL ? *unnumbered : 0) + (numbered != NULL ? *numbered : 0);
+}
+
+/* It holds until `text` is next used. */
+static const char *workload_name(job_conversion *run, const job_spec *job, const job_part *part,
+                                 size_t clusters)
+{
+    if (clusters <= 1) {
+        return job->name;
+    }
+    buffer_clear(&run->text);
+    buffer_printf(&run->text, "%s" CLUSTER_MARK "%s", job->name, part->key);
+    return buffer_text(&run->text);
+}
+
+/* As the bill's import names a cluster that has no name, and one engine of a job that has two. */
+static size_t find_as_billed(job_conversion *run, const job_spec *job, const job_part *part)
+{
+    buffer_clear(&run->text);
+    if (job->is_cluster) {
+        buffer_printf(&run->text, "cluster %s", job->id != NULL ? job->id : "");
+    } else if (part->kind == PART_CLUSTER) {
+        const bool photon = run->all.clusters.items[part->target].photon;
+        buffer_printf(&run->text, "%s (%s)", job->name,
+                      option_ids[photon ? OPTION_PHOTON : OPTION_CLASSIC]);
+    }
+    return draft_find(run->out, NULL, NULL, buffer_text(&run->text));
+}
+
+static size_t find_row(job_conversion *run, const job_spec *job, const job_part *part,
+                       size_t clusters)
+{
+    if (!run->out->fills_in) {
+        return NO_WORKLOAD;
+    }
+    const bool by_id = clusters <= 1 && !job->is_cluster;
+    const size_t row = draft_find(run->out, job->workspace_id, by_id ? job->id : NULL,
+                                  workload_name(run, job, part, clusters));
+    return row == NO_WORKLOAD && clusters <= 1 ? find_as_billed(run, job, part) : row;
+}
+
+static bool can_price(job_workload *work, tco_error *why)
+{
+    const job_conversion *run = work->run;
+    const char *source = work->job->other_source;
+    if (work->is_old && run->taken[work->row]) {
+        return fail(
+            why, "another definition has filled in its workload; give each its own name or job_id");
+    }
+    if (work->cluster == NULL) {
+        return work->is_old || !describe_gap(work->part, why);
+    }
+    if (source != NULL && (!name_equal(source, "JOB") || run->all.jobs.count > 1)) {
+        return fail(
+            why,
+            "Databricks made this cluster for a %.40s; import that job's definition, or the bill",
+            source);
+    }
+    return machines_settle(work, why) &&
+           (work->job->is_continuous || !isnan(run->runtime.estimate) ||
+            !isnan(runtime_before(work, work->cluster->max_workers + 1)) ||
+            fail(why, "%s; give --runtime",
+                 work->is_old
+                     ? "the scenario has no runtime for it"
+                     : "a definition has no runtime, and no workload has its job_id or name"));
+}
+
+static bool convert_part(job_conversion *run, const job_spec *job, const job_part *part,
+                         size_t clusters)
+{
+    draft *out = run->out;
+    job_workload work = {
+        .run = run,
+        .job = job,
+        .part = part,
+        .caveats = job->caveats,
+        .cluster = part->kind == PART_CLUSTER ? &run->all.clusters.items[part->target] : NULL,
+        .row = find_row(run, job, part, clusters)};
+    work.is_old = work.row != NO_WORKLOAD;
+    tco_error why;
+    if (!can_price(&work, &why)) {
+        leave_out(run, workload_name(run, job, part, clusters), why.message);
+        /* A workload that is left as it was would pass for one that has not changed. */
+        run->request->incomplete = run->request->incomplete || work.is_old;
+        return false;
+    }
+    if (work.is_old) {
+        run->taken[work.row] = true;
+    } else {
+        work.row = draft_add(out, workload_name(run, job, part, clusters), job->id);
+        draft_text(out, work.row, KEY_WORKSPACE_ID, job->workspace_id);
+        draft_text(out, work.row, KEY_JOB_ID, job->is_cluster ? NULL : job->id);
+        work.caveats |= (out->fills_in ? CAVEAT(ADDED) : 0) |
+                        (clusters > 1 && !job->is_continuous ? CAVEAT(SEVERAL_CLUSTERS) : 0);
+    }
+    workload_write(&work);
+    run->written++;
+    caveats_count(&run->tally, work.caveats,
+                  work.caveats != 0 ? shown_name(run, draft_name(out, work.row)) : "");
+    return true;
+}
+
+/* Serverless tasks are a workload only where they are all that the job has of its own. */
+static bool is_workload(const job_part *part, size_t clusters)
+{
+    return part->kind == PART_CLUSTER || (part->kind == PART_SERVERLESS && clusters == 0);
+}
+
+/* A workload of the job that is none of its clusters would be counted beside them. */
+static bool lines_up(job_conversion *run, const job_spec *job, size_t clusters)
+{
+    size_t matched = 0;
+    for (size_t i = job->first_part; i < job->end_part; i++) {
+        const job_part *part = &run->all.parts.items[i];
+        matched += is_workload(part, clusters) && find_row(run, job, part, clusters) != NO_WORKLOAD;
+    }
+    return (matched > 0 && clusters <= 1) || workloads_of(run, job) <= matched;
+}
+
+static void convert_job(job_conversion *run, const job_spec *job)
+{
+    const job_part *parts = run->all.parts.items;
+    size_t clusters = 0;
+    for (size_t i = job->first_part; i < job->end_part; i++) {
+        clusters += parts[i].kind == PART_CLUSTER;
+    }
+    const char *fault = NULL;
+    if (job->first_part == job->end_part) {
+        fault = "it has no task that needs compute; a list of jobs has their tasks only with "
+                "--expand-tasks";
+    } else if (run->out->fills_in && !lines_up(run, job, clusters)) {
+        fault = "the scenario's workloads for it are not its job clusters; give it one for each, "
+                "named JOB or, for several, JOB" CLUSTER_MARK "KEY";
+    }
+    bool whole = fault == NULL;
+    if (fault != NULL) {
+        leave_out(run, job->name, fault);
+        run->request->incomplete = run->request->incomplete || workloads_of(run, job) > 0;
+    }
+    for (size_t i = job->first_part; fault == NULL && i < job->end_part; i++) {
+        tco_error why;
+        if (is_workload(&parts[i], clusters)) {
+            whole = convert_part(run, job, &parts[i], clusters) && whole;
+        } else if (describe_gap(&parts[i], &why)) {
+            leave_out(run, job->name, why.message);
+            whole = false;
+        }
+    }
+    if (!whole) {
+        caveats_count(&run->tally, CAVEAT(LEFT_OUT), shown_name(run, job->name));
+    }
+}
+
+static void remark_on_files(job_conversion *run)
+{
+    const definitions *all = &run->all;
+    if (all->pages_with_next > all->pages_with_previous) {
+        draft_note(run->out,
+                   "Jobs or clusters are missing, as %.200s is one page of a longer list; give the "
+                   "other pages too.",
+                   all->paged_file);
+    }
+    for (size_t i = 0; i < all->pools.count; i++) {
+        const pool_spec *pool = &all->pools.items[i];
+        if (pool->idle_nodes > 0 && !pool->is_charged) {
+            const char *id = pool->id != NULL ? pool->id : "pool";
+            leave_out(
+                run, id,
+                "the idle machines of a pool that no workload's workers use; add the jobs on it");
+            caveats_count(&run->tally, CAVEAT(LEFT_OUT), shown_name(run, id));
+        }
+    }
+}
+
+static void remark_on_assumptions(const job_conversion *run)
+{
+    const import_request *request = run->request;
+    caveats_say(&run->tally, run->out);
+    if (request->runtime != NULL && !run->runtime_used) {
+        draft_remark(run->out, "--runtime was not used, as no workload lacked a runtime.");
+    }
+    if (run->out->fills_in) {
+        return;
+    }
+    if (request->region == NULL || request->tier == TIER_ANY) {
+        draft_note(run->out,
+                   "It is priced in %s on the %s tier; give --region and --tier if yours differ.",
+                   run->home.region, tier_names[run->home.tier]);
+    }
+    draft_note(
+        run->out,
+        "A definition shows no start-up, retries or default disks, so they are not counted.");
+}
+
+static bool convert_all(job_conversion *run, tco_error *err)
+{
+    const size_t old_rows = run->out->into.workloads.rows;
+    run->taken = arena_zeroed(&run->all.from.memory, old_rows + 1, sizeof *run->taken);
+    if (run->taken == NULL) {
+        return fail_memory(err);
+    }
+    index_owners(run);
+    for (size_t i = 0; i < run->all.jobs.count; i++) {
+        convert_job(run, &run->all.jobs.items[i]);
+    }
+    remark_on_files(run);
+    if (run->written == 0) {
+        return fail(err, "nothing in the definitions can be priced");
+    }
+    remark_on_assumptions(run);
+    return !run->text.failed || fail_memory(err);
+}
+
+static bool check_request(job_conversion *run, tco_error *err)
+{
+    const import_request *request = run->request;
+    if (request->days.first != ALL_DAYS.first || request->days.last != ALL_DAYS.last) {
+        return fail(err, "--since and --until are not for definitions");
+    }
+    return request->runtime == NULL ||
+           field_parse(KEY_RUNTIME, request->runtime, MARK_USUAL, &run->runtime, err) ||
+           fail_at(err, "--runtime");
+}
+
+static bool check_definitions(const job_conversion *run, tco_error *err)
+{
+    const definitions *all = &run->all;
+    const char *instance = run->request->instance;
+    const char *file = all->files.count > 0 ? all->files.items[0].name : "the files";
+    if (all->jobs.count == 0) {
+        return fail(err, "%s: there is no job or cluster%s", file,
+                    all->texts.count > 0 ? "; give a pool or a policy with those that use it" : "");
+    }
+    if (instance != NULL &&
+        isnan(catalog_find(&run->prices, &run->home, PRICE_DBU_RATE, catalog_item_named(instance))
+                  .value)) {
+        (void)catalog_fail_instance(&run->prices, run->home.cloud, instance, err);
+        return fail_at(err, "--instance");
+    }
+    bool has_runtime =
+        run->request->runtime != NULL || run->out->fills_in || all->clusters.count == 0;
+    for (size_t i = 0; i < all->jobs.count; i++) {
+        has_runtime = has_runtime || all->jobs.items[i].is_continuous;
+    }
+    return has_runtime || fail(err,
+                               "%s: a definition has no runtime; give --runtime, such as 40m, or "
+                               "--into a scenario that has it",
+                               file);
+}
+
+static int32_t this_month(void)
+{
+    enum { TM_FIRST_YEAR = 1900 };
+    const time_t now = time(NULL);
+    struct tm today = {0};
+    (void)gmtime_r(&now, &today);
+    return (today.tm_year + TM_FIRST_YEAR) * MONTHS_PER_YEAR + today.tm_mon;
+}
+
+static bool fill(import_request *request, draft *out, tco_error *err)
+{
+    job_conversion run = {.all = {.from = {.err = err}, .this_month = this_month()},
+                          .request = request,
+                          .out = out,
+                          .runtime = {.estimate = NAN}};
+    catalog_init(&run.prices, out->prices);
+    const bool ok =
+        check_request(&run, err) && definitions_read(&run.all, &request->files, out) &&
+        definitions_count_runs(&run.all,
+                               isnan(request->runs_per_month) ? 1 : request->runs_per_month) &&
+        market_settle(&run, err) && check_definitions(&run, err) && convert_all(&run, err);
+    definitions_free(&run.all);
+    catalog_free(&run.prices);
+    key_set_free(&run.owners);
+    free(run.owned.items);
+    buffer_free(&run.text);
+    return ok;
+}
+
+const importer job_importer = {"Databricks job or cluster JSON", definitions_recognise, fill};

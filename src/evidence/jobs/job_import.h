@@ -1,0 +1,8 @@
+#ifndef EVIDENCE_JOBS_JOB_IMPORT_H
+#define EVIDENCE_JOBS_JOB_IMPORT_H
+
+#include "evidence/import.h"
+
+extern const importer job_importer;
+
+#endif

@@ -46,6 +46,19 @@ bool market_settle(job_conversion *run, tco_error *err);
 /* Sets the node types, or says why the cluster cannot be priced and what to supply. */
 bool machines_settle(job_workload *work, tco_error *why);
 
+/* matching.c. `clusters` is how many the job has of its own. */
+/* Serverless tasks are a workload only where there are none. */
+bool part_is_workload(const job_part *part, size_t clusters);
+/* It holds until `text` is next used. */
+const char *workload_name(job_conversion *run, const job_spec *job, const job_part *part,
+                          size_t clusters);
+void match_index(job_conversion *run);
+size_t match_count(job_conversion *run, const job_spec *job);
+/* NO_WORKLOAD where there is none. */
+size_t match_row(job_conversion *run, const job_spec *job, const job_part *part, size_t clusters);
+/* False where a workload of the job is none of its clusters, and would be counted beside them. */
+bool match_is_whole(job_conversion *run, const job_spec *job, size_t clusters);
+
 /* workload.c */
 void workload_write(job_workload *work);
 

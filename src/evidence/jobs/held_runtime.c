@@ -48,8 +48,10 @@ bool counts_by_day(const job_workload *work)
 double runtime_before(const job_workload *work, double nodes)
 {
     const key_id source = runtime_source(work);
-    /* The day of a stream says nothing of a run on a schedule. */
-    const bool was_stream = counts_by_day(work) && workload_before(work, KEY_ALWAYS_ON).number == 1;
+    /* The day of a stream, running or paused, says nothing of a run on a schedule. */
+    const bool was_stream =
+        counts_by_day(work) && (workload_before(work, KEY_ALWAYS_ON).number == 1 ||
+                                workload_before(work, KEY_RUNS).number == 0);
     if (source == KEY_NONE || (was_stream && !work->job->is_continuous && !work->job->is_cluster &&
                                work->job->runs_per_month > 0)) {
         return NAN;

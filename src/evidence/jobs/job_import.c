@@ -1,4 +1,4 @@
-/* A scenario from definitions: which become workloads, and which workloads of --into they are. */
+/* A scenario from definitions: which become workloads, and which cannot. */
 #include "evidence/jobs/job_import.h"
 
 #include <time.h>
@@ -42,95 +42,6 @@ static bool describe_gap(const job_part *part, tco_error *why)
            !fail(why, "%s%.80s; %s", gaps[part->kind].what, part->key, gaps[part->kind].remedy);
 }
 
-/* A job's workloads are known by its id, and by its name before any cluster's key. */
-static size_t *owned_by(job_conversion *run, char kind, const char *text, size_t length,
-                        bool adding)
-{
-    buffer_clear(&run->text);
-    buffer_putc(&run->text, kind);
-    buffer_add(&run->text, text, length);
-    const char *key = buffer_text(&run->text);
-    const uint32_t number = adding ? key_add(&run->owners, key, run->text.length)
-                                   : key_find(&run->owners, key, run->text.length);
-    if (adding && (number == NO_KEY || (number == run->owned.count && !list_add(&run->owned, 0)))) {
-        run->out->failed = true;
-    }
-    return number < run->owned.count ? &run->owned.items[number] : NULL;
-}
-
-static void count_owned(job_conversion *run, char kind, const char *text, size_t length)
-{
-    size_t *count = owned_by(run, kind, text, length, true);
-    if (count != NULL) {
-        ++*count;
-    }
-}
-
-static void index_owners(job_conversion *run)
-{
-    const scenario *into = &run->out->into;
-    for (size_t row = 0; row < into->workloads.rows; row++) {
-        const char *name = scenario_name(into, row);
-        const char *id = scenario_get(into, KEY_JOB_ID, row).text;
-        size_t length = strlen(name);
-        for (const char *mark = strstr(name, CLUSTER_MARK); mark != NULL;
-             mark = strstr(mark + 1, CLUSTER_MARK)) {
-            length = (size_t)(mark - name);
-        }
-        count_owned(run, id != NULL ? 'N' : 'n', name, length);
-        if (id != NULL) {
-            count_owned(run, '#', id, strlen(id));
-        }
-    }
-}
-
-static size_t workloads_of(job_conversion *run, const job_spec *job)
-{
-    const size_t *unnumbered = owned_by(run, 'n', job->name, strlen(job->name), false);
-    const char *other = job->id != NULL ? job->id : job->name;
-    const size_t *numbered =
-        owned_by(run, job->id != NULL ? '#' : 'N', other, strlen(other), false);
-    return (unnumbered != NULL ? *unnumbered : 0) + (numbered != NULL ? *numbered : 0);
-}
-
-/* It holds until `text` is next used. */
-static const char *workload_name(job_conversion *run, const job_spec *job, const job_part *part,
-                                 size_t clusters)
-{
-    if (clusters <= 1) {
-        return job->name;
-    }
-    buffer_clear(&run->text);
-    buffer_printf(&run->text, "%s" CLUSTER_MARK "%s", job->name, part->key);
-    return buffer_text(&run->text);
-}
-
-/* As the bill's import names a cluster that has no name, and one engine of a job that has two. */
-static size_t find_as_billed(job_conversion *run, const job_spec *job, const job_part *part)
-{
-    buffer_clear(&run->text);
-    if (job->is_cluster) {
-        buffer_printf(&run->text, "cluster %s", job->id != NULL ? job->id : "");
-    } else if (part->kind == PART_CLUSTER) {
-        const bool photon = run->all.clusters.items[part->target].photon;
-        buffer_printf(&run->text, "%s (%s)", job->name,
-                      option_ids[photon ? OPTION_PHOTON : OPTION_CLASSIC]);
-    }
-    return draft_find(run->out, NULL, NULL, buffer_text(&run->text));
-}
-
-static size_t find_row(job_conversion *run, const job_spec *job, const job_part *part,
-                       size_t clusters)
-{
-    if (!run->out->fills_in) {
-        return NO_WORKLOAD;
-    }
-    const bool by_id = clusters <= 1 && !job->is_cluster;
-    const size_t row = draft_find(run->out, job->workspace_id, by_id ? job->id : NULL,
-                                  workload_name(run, job, part, clusters));
-    return row == NO_WORKLOAD && clusters <= 1 ? find_as_billed(run, job, part) : row;
-}
-
 static bool can_price(job_workload *work, tco_error *why)
 {
     const job_conversion *run = work->run;
@@ -167,7 +78,7 @@ static bool convert_part(job_conversion *run, const job_spec *job, const job_par
         .part = part,
         .caveats = job->caveats,
         .cluster = part->kind == PART_CLUSTER ? &run->all.clusters.items[part->target] : NULL,
-        .row = find_row(run, job, part, clusters)};
+        .row = match_row(run, job, part, clusters)};
     work.is_old = work.row != NO_WORKLOAD;
     tco_error why;
     if (!can_price(&work, &why)) {
@@ -192,23 +103,6 @@ static bool convert_part(job_conversion *run, const job_spec *job, const job_par
     return true;
 }
 
-/* Serverless tasks are a workload only where they are all that the job has of its own. */
-static bool is_workload(const job_part *part, size_t clusters)
-{
-    return part->kind == PART_CLUSTER || (part->kind == PART_SERVERLESS && clusters == 0);
-}
-
-/* A workload of the job that is none of its clusters would be counted beside them. */
-static bool lines_up(job_conversion *run, const job_spec *job, size_t clusters)
-{
-    size_t matched = 0;
-    for (size_t i = job->first_part; i < job->end_part; i++) {
-        const job_part *part = &run->all.parts.items[i];
-        matched += is_workload(part, clusters) && find_row(run, job, part, clusters) != NO_WORKLOAD;
-    }
-    return (matched > 0 && clusters <= 1) || workloads_of(run, job) <= matched;
-}
-
 static void convert_job(job_conversion *run, const job_spec *job)
 {
     const job_part *parts = run->all.parts.items;
@@ -220,18 +114,18 @@ static void convert_job(job_conversion *run, const job_spec *job)
     if (job->first_part == job->end_part) {
         fault = "it has no task that needs compute; a list of jobs has their tasks only with "
                 "--expand-tasks";
-    } else if (run->out->fills_in && !lines_up(run, job, clusters)) {
+    } else if (run->out->fills_in && !match_is_whole(run, job, clusters)) {
         fault = "the scenario's workloads for it are not its job clusters; give it one for each, "
                 "named JOB or, for several, JOB" CLUSTER_MARK "KEY";
     }
     bool whole = fault == NULL;
     if (fault != NULL) {
         leave_out(run, job->name, fault);
-        run->request->incomplete = run->request->incomplete || workloads_of(run, job) > 0;
+        run->request->incomplete = run->request->incomplete || match_count(run, job) > 0;
     }
     for (size_t i = job->first_part; fault == NULL && i < job->end_part; i++) {
         tco_error why;
-        if (is_workload(&parts[i], clusters)) {
+        if (part_is_workload(&parts[i], clusters)) {
             whole = convert_part(run, job, &parts[i], clusters) && whole;
         } else if (describe_gap(&parts[i], &why)) {
             leave_out(run, job->name, why.message);
@@ -291,7 +185,7 @@ static bool convert_all(job_conversion *run, tco_error *err)
     if (run->taken == NULL) {
         return fail_memory(err);
     }
-    index_owners(run);
+    match_index(run);
     for (size_t i = 0; i < run->all.jobs.count; i++) {
         convert_job(run, &run->all.jobs.items[i]);
     }

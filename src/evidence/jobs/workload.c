@@ -121,9 +121,8 @@ static void write_spot(job_workload *work, double workers)
         sheet_get(&work->run->out->into.workloads, KEY_SPOT_DISCOUNT, work->row).number > 0;
     work->caveats |= on_spot && cluster->first_on_demand == 0 ? CAVEAT(SPOT_DRIVER) : 0;
     if (cluster->workers.bought == MARKET_UNSTATED) {
-        work->caveats |= workload_before(work, KEY_SPOT_DISCOUNT).number == 0 && workers > 0
-                             ? CAVEAT(AVAILABILITY)
-                             : 0;
+        const bool had_spot = workload_before(work, KEY_SPOT_DISCOUNT).number > 0;
+        work->caveats |= workers == 0 ? 0 : (had_spot ? CAVEAT(SPOT_KEPT) : CAVEAT(AVAILABILITY));
     } else if (spot_workers <= 0) {
         (void)put(work, KEY_SPOT_DISCOUNT, 0);
     } else if (has_own && isnan(work->run->request->spot_discount)) {
@@ -145,7 +144,7 @@ static void write_disk(job_workload *work)
             isnan(chosen) ? cloud_default_disk(run->home.cloud) : disk_type_names[(size_t)chosen];
     }
     if (machines->disk_gib == 0) {
-        (void)put(work, KEY_DISK, 0);
+        work->caveats |= put(work, KEY_DISK, 0) ? CAVEAT(DISK_DROPPED) : 0;
     } else if (isnan(catalog_find(&run->prices, &run->home, PRICE_DISK, catalog_item_named(type))
                          .value)) {
         work->caveats |= CAVEAT(DISK_UNPRICED);
@@ -231,9 +230,11 @@ static void write_runs(job_workload *work, double hours, bool keeps_runtime)
     const job_spec *job = work->job;
     const bool has_runs = work->is_old && !isnan(workload_before(work, KEY_RUNS).number);
     double runs = job->runs_per_month;
-    (void)put(work, KEY_ALWAYS_ON, job->is_continuous);
+    if (job->is_continuous || !job->is_cluster) {
+        (void)put(work, KEY_ALWAYS_ON, job->is_continuous);
+    }
     if (job->is_continuous) {
-        work->caveats |= CAVEAT(CONTINUOUS);
+        work->caveats |= work->cluster != NULL ? CAVEAT(CONTINUOUS) : CAVEAT(RUNS_KEPT);
         if (has_runs && keeps_runtime) {
             return;
         }

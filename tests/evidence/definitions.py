@@ -1,0 +1,320 @@
+"""Compares `tco import` of definitions with cases worked by hand, and schedules with a calendar."""
+import calendar
+import gzip
+import json
+import random
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+TCO = str(Path(sys.argv.pop(1)).resolve())
+DAILY = 365 / 12
+# Round rates, so that no test depends on the catalog.
+PRICES = {"usd_per_dbu": {"jobs": 0.15, "all-purpose": 0.5}, "disk_usd_per_gib_month": {"gp3": 0.073},
+          "instances": {"one": {"vm_usd_per_hour": 1, "dbu_per_hour": 1},
+                        "two": {"vm_usd_per_hour": 2, "dbu_per_hour": 2}}}
+
+
+def cluster(workers=4, **more):
+    size = ({"autoscale": {"min_workers": workers[0], "max_workers": workers[1]}}
+            if isinstance(workers, tuple) else {"num_workers": workers})
+    return {"spark_version": "16.4.x-scala2.12", "node_type_id": "one", **size, **more}
+
+
+def job(*clusters, cron="0 0 3 1 * ?", name="etl", **more):
+    schedule = {"schedule": {"quartz_cron_expression": cron, "timezone_id": "UTC"}} if cron else {}
+    return {"name": name, **schedule, "tasks": [{"task_key": f"t{i}", "job_cluster_key": f"c{i}"} for i in range(len(clusters))],
+            "job_clusters": [{"job_cluster_key": f"c{i}", "new_cluster": each} for i, each in enumerate(clusters)], **more}
+
+
+def spot(first_on_demand, **more):
+    return {"aws_attributes": {"availability": "SPOT_WITH_FALLBACK", "first_on_demand": first_on_demand, **more}}
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        temporary = tempfile.TemporaryDirectory()
+        self.addCleanup(temporary.cleanup)
+        self.folder = Path(temporary.name)
+        self.save("prices.json", PRICES)
+
+    def save(self, name, content):
+        (self.folder / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        return name
+
+    def run_tco(self, *words, status=0, given=None):
+        done = subprocess.run([TCO, *words, "--pricing", "prices.json"], cwd=self.folder, input=given,
+                              capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        self.said = done.stderr
+        return json.loads(done.stdout) if done.stdout else None
+
+    def imported(self, *definitions, flags=("--runtime", "1h"), status=0):
+        files = [self.save(f"{i}.json", each) for i, each in enumerate(definitions)]
+        self.scenario = self.run_tco("import", *files, *flags, status=status)
+        return self.scenario and self.scenario["workloads"]
+
+    def into(self, workloads, *definitions, flags=(), status=0, **rest):
+        base = self.save("base.json", {"workloads": workloads, **rest})
+        return self.imported(*definitions, flags=("--into", base, *flags), status=status)
+
+    def assert_costs(self, **wanted):
+        """Of the last import, which is all on one option."""
+        said = self.said
+        report = self.run_tco("scenario", "-", "-f", "json", given=json.dumps(self.scenario))
+        self.said = said
+        current = self.scenario["workloads"][0].get("current", "classic")
+        items = next(option["items"] for option in report["options"] if option["id"] == current)
+        for kind, usd in wanted.items():
+            self.assertAlmostEqual(sum(item["usd"] for item in items if item["kind"] == kind), usd, delta=1e-7 * usd)
+
+
+class Clusters(Case):
+    def test_a_single_node_is_not_free(self):
+        profile = {"spark_conf": {"spark.databricks.cluster.profile": "singleNode"}}
+        for single in (cluster(0, **profile), cluster(None, **profile), cluster(None, is_single_node=True)):
+            self.imported(job(single), flags=("--runtime", "10h"))
+            self.assert_costs(dbu=1.5, vm=10)
+
+    def test_spot_spares_the_driver_and_a_bid_is_no_price(self):
+        for first, usd in ((0, 2.2), (1, 2.2), (3, 3.6), (5, 5), (9, 5)):
+            self.imported(job(cluster(**spot(first, spot_bid_price_percent=40))), flags=("--runtime", "1h", "--spot-discount", "70%"))
+            self.assert_costs(vm=usd, dbu=0.75)
+        self.imported(job(cluster(**spot(1, spot_bid_price_percent=40))))
+        self.assert_costs(vm=5)
+        self.assertIn("give --spot-discount", self.said)
+
+    def test_a_listed_spot_price_is_used_and_named(self):
+        rows = [line.split(",") for line in Path("pricing/machines_gcp.csv").read_text().splitlines()]
+        on_demand, listed = next((float(row[3]), float(row[6])) for row in rows if row[1:3] == ["europe-west1", "n2-highmem-4"])
+        attributes = {"availability": "PREEMPTIBLE_GCP", "first_on_demand": 1, "zone_id": "europe-west1-b", "local_ssd_count": 2}
+        [found] = self.imported(job(cluster(node_type_id="n2-highmem-4", gcp_attributes=attributes)))
+        self.assertEqual((self.scenario["cloud"], found["disk"], found["disk_type"]), ("gcp", "750 GiB", "local-ssd"))
+        self.assertIn("past price", self.said)
+        self.assert_costs(vm=on_demand + 4 * listed)
+
+    def test_parallel_tasks_share_a_job_cluster(self):
+        self.imported(job(cluster(), cluster(50), tasks=[{"task_key": key, "job_cluster_key": "c0"} for key in "ab"]))
+        self.assert_costs(dbu=0.75)
+
+    def test_each_task_cluster_and_iteration_counts(self):
+        loop = {"inputs": '[1, "a,b", {"c": [2]}]', "task": {"task_key": "each", "new_cluster": cluster(1)}}
+        found = self.imported(job(tasks=[{"task_key": "a", "new_cluster": cluster()}, {"task_key": "b", "for_each_task": loop},
+                                         {"task_key": "off", "disabled": True, "new_cluster": cluster()},
+                                         {"task_key": "if", "condition_task": {}}]))
+        self.assertEqual([each["name"] for each in found], ["etl @ a", "etl @ each"])
+        self.assertNotIn("Not priced", self.said)
+        self.assert_costs(vm=5 + 3 * 2)
+
+    def test_photon(self):
+        for more, current in (({}, "classic"), ({"runtime_engine": "PHOTON"}, "photon"),
+                              ({"spark_version": "9.1.x-photon-scala2.12"}, "photon"),
+                              ({"spark_version": "9.1.x-photon-scala2.12", "runtime_engine": "STANDARD"}, "classic")):
+            self.assertEqual(self.imported(job(cluster(**more)))[0]["current"], current)
+
+    def test_range_driver_and_disks(self):
+        disks = {"ebs_volume_count": 2, "ebs_volume_size": 50, "ebs_volume_type": "GENERAL_PURPOSE_SSD"}
+        [found] = self.imported(job(cluster((2, 8), num_workers=3, driver_node_type_id="two", aws_attributes=disks)))
+        self.assertEqual(found["workers"], {"min": 2, "mode": 5, "max": 8})
+        self.assert_costs(vm=7, dbu=7 * 0.15, disk=6 * 100 * 0.073 / 730)
+        self.imported(job(cluster(aws_attributes={**disks, "ebs_volume_type": "THROUGHPUT_OPTIMIZED_HDD"})))
+        self.assertIn("a disk is not counted", self.said)
+
+    def test_jobs_share_an_all_purpose_cluster(self):
+        jobs = [job(name=name, tasks=[{"task_key": key, "existing_cluster_id": "x"} for key in "ab"]) for name in "pq"]
+        for minutes, hours in ((30, 2 * 1.5), (0, 730)):
+            self.imported(jobs, cluster(cluster_id="x", autotermination_minutes=minutes))
+            self.assert_costs(vm=5 * hours, dbu=2.5 * hours)
+
+    def test_a_pool_gives_the_type_and_idles_once(self):
+        pooled = cluster(node_type_id=None, instance_pool_id="p")
+        self.imported([job(pooled, name=name) for name in "ab"],
+                      {"instance_pools": [{"instance_pool_id": "p", "node_type_id": "two", "min_idle_instances": 1}]})
+        self.assert_costs(vm=2 * 10 + 730 * 2, dbu=2 * 10 * 0.15)
+
+    def test_a_policy_fills_in(self):
+        rules = {"runtime_engine": {"type": "fixed", "value": "PHOTON"}, "node_type_id": {"type": "fixed", "value": "two"},
+                 "autoscale.max_workers": {"type": "range", "defaultValue": 6}}
+        policy = {"policy_id": "P", "definition": json.dumps(rules)}
+        bare = {"spark_version": "16.4.x-scala2.12", "policy_id": "P"}
+        [found] = self.imported(job({**bare, "apply_policy_default_values": True}), policy)
+        self.assertEqual((found["current"], found["instance"], found["workers"]["max"]), ("photon", "two", 6))
+        self.imported(job(bare), policy, status=1)
+        self.assertIn("no num_workers", self.said)
+
+
+class Files(Case):
+    def test_wrappers(self):
+        settings = job(cluster())
+        whole = {"job_id": 2**63 - 1, "settings": settings}
+        old = {"name": "etl", "schedule": settings["schedule"], "new_cluster": cluster()}
+        text = json.dumps(whole, indent=2)
+        for form in (settings, whole, [whole], {"jobs": [whole, whole]}, old, {"resources": {"jobs": {"etl": settings}}},
+                     gzip.compress(text.encode()), b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(), (text * 2).encode()):
+            [found] = self.imported(form)
+            self.assertEqual((found["name"], found["workers"], found["runs_per_month"]), ("etl", 4, 1))
+        self.assertEqual(self.imported(whole)[0]["job_id"], "9223372036854775807")
+
+    def test_system_tables_and_definitions_are_told_apart(self):
+        self.imported(job(cluster(), tags={"account_id": "1", "workspace_id": "2", "sku_name": "3"}))
+        row = {"account_id": "a", "workspace_id": "1", "job_id": "2", "name": "etl", "trigger": {}, "tags": {"new_cluster": "x"},
+               "change_time": "2025-01-01T00:00:00Z"}
+        self.imported(row, status=1)
+        self.assertIn("not for a bill", self.said)
+
+    def test_pages(self):
+        first = {"jobs": [job(cluster())], "next_page_token": "n"}
+        self.imported(first)
+        self.assertIn("are missing", self.scenario["note"])
+        self.imported(first, {"jobs": [job(cluster(), name="next")], "prev_page_token": "p"})
+        self.assertNotIn("missing", self.said)
+
+    def test_damage_never_crashes(self):
+        rng = random.Random(3)
+        text = json.dumps({"job_id": 1, "settings": job(cluster((1, 3), **spot(1)), cluster(), cron="0 0/5 1-3 ? * 6L")})
+        for _ in range(60):
+            at = rng.randrange(len(text))
+            damaged = text[:at] + rng.choice(["", '"', "{", "]", "null", "-", "\\", "1e999"]) + text[at + rng.choice([1, 7, 9999]):]
+            done = subprocess.run([TCO, "import", "-", "--runtime", "1h", "--instance", "i3.xlarge"], input=damaged,
+                                  capture_output=True, text=True, check=False)
+            self.assertTrue(done.returncode in (0, 1) and done.stderr.startswith("tco: ") and "Sanitizer" not in done.stderr
+                            and "runtime error" not in done.stderr, (damaged, done.stderr))
+
+
+def random_field(rng, low, high):
+    """Its text, and its values."""
+    every = list(range(low, high + 1))
+    a, b, step = rng.choice(every), rng.choice(every), rng.randint(1, min(9, high - low))
+    around = (every[a - low:] + every)[:(b - a) % len(every) + 1]
+    return rng.choice([("*", every), (f"{a}", [a]), (f"{a},{b}", [a, b]), (f"{a}/{step}", every[a - low::step]),
+                       (f"*/{step}", every[::step]), (f"{a}-{b}", around), (f"{a}-{b}/{step}", around[::step])])
+
+
+def random_days(rng):
+    """The two day fields, and a test of a day, its weekday and its month's length."""
+    (by_date, dates), (by_weekday, weekdays) = random_field(rng, 1, 31), random_field(rng, 1, 7)
+    one, nth, back = rng.randint(1, 7), rng.randint(1, 5), rng.randint(1, 30)
+    return rng.choice([(by_date, "?", lambda day, weekday, length: day in dates),
+                       ("?", by_weekday, lambda day, weekday, length: weekday in weekdays),
+                       (f"L-{back}", "?", lambda day, weekday, length: day == length - back),
+                       ("?", f"{one}L", lambda day, weekday, length: weekday == one and day + 7 > length),
+                       ("?", f"{one}#{nth}", lambda day, weekday, length: weekday == one and (day + 6) // 7 == nth)])
+
+
+class Runs(Case):
+    def test_schedules_against_the_calendar(self):
+        years = {calendar.weekday(year, 1, 1): year for year in range(2001, 2029) if not calendar.isleap(year)}
+        days = [(month, day, (calendar.weekday(year, month, day) + 1) % 7 + 1, calendar.monthrange(year, month)[1])
+                for year in years.values() for month in range(1, 13) for day in range(1, calendar.monthrange(year, month)[1] + 1)]
+        rng = random.Random(5)
+        wanted = {}
+        while len(wanted) < 300:
+            (s, seconds), (m, minutes), (h, hours) = (random_field(rng, 0, high) for high in (59, 59, 23))
+            (month, months), (date, weekday, fires) = random_field(rng, 1, 12), random_days(rng)
+            count = sum(each[0] in months and fires(*each[1:]) for each in days)
+            if count:
+                wanted[f"{s} {m} {h} {date} {month} {weekday}"] = count * len(set(seconds)) * len(set(minutes)) * len(set(hours)) / 84
+        found = self.imported([job(cluster(), name=cron, cron=cron) for cron in wanted], flags=("--runtime", "0.1s"))
+        self.assertEqual(len(found), len(wanted))
+        for each in found:
+            self.assertAlmostEqual(each["runs_per_month"] / wanted[each["name"]], 1, 7, each["name"])
+
+    def test_triggers(self):
+        hourly = {"quartz_cron_expression": "0 0 * * * ?"}
+        periodic = {"periodic": {"interval": 8, "unit": "HOURS"}}
+        for more, runs in (({"schedule": {**hourly, "pause_status": "PAUSED"}}, 0), ({"trigger": periodic}, 91.25),
+                           ({"schedule": hourly, "max_concurrent_runs": 0}, 0), ({"continuous": {"pause_status": "PAUSED"}}, 0),
+                           ({"triggers": [periodic, {"schedule": hourly}, {**periodic, "pause_status": "PAUSED"}]}, 821.25),
+                           ({"trigger": {"file_arrival": {}}}, 7), ({}, 7)):
+            [found] = self.imported(job(cluster(), cron=None, **more), flags=("--runtime", "10m", "--runs", "7"))
+            self.assertEqual(found["runs_per_month"], runs, more)
+
+    def test_a_stream_needs_no_runtime(self):
+        self.imported(job(cluster(), cron=None, continuous={}), flags=())
+        self.assert_costs(vm=5 * 730)
+
+    def test_runs_cannot_overlap_more_than_allowed(self):
+        for most, hours in ((1, 730), (2, 1460), (100, 730 * 60)):
+            self.imported(job(cluster(), cron="0 * * * * ?", max_concurrent_runs=most))
+            self.assert_costs(vm=5 * hours)
+
+    def test_a_job_runs_as_often_as_those_that_start_it(self):
+        def starts(*ids):
+            return [{"task_key": f"r{i}", "run_job_task": {"job_id": each}} for i, each in enumerate(ids)]
+        big = 2**53 + 1
+        [found] = self.imported([{"job_id": big, "settings": job(cluster())},
+                                 {"job_id": 2, "settings": job(name="middle", cron=None, tasks=starts(big, big, big - 1))},
+                                 {"job_id": 3, "settings": job(name="top", cron="0 0 1 * * ?", tasks=starts(2))}])
+        self.assertAlmostEqual(found["runs_per_month"], 1 + 2 * DAILY, 6)
+        self.imported({"job_id": 2, "settings": job(tasks=starts(2))}, status=1)
+        self.assertIn("circle", self.said)
+
+
+class Into(Case):
+    BASE = {"name": "etl", "instance": "one", "workers": 4, "runs_per_month": 1}
+
+    def test_a_resize_holds_the_runtime(self):
+        for runtime in ({"runtime": "2h"}, {"runtime": {"classic": {"samples": ["1h", "3h"]}, "photon": "1h"}}, {"node_hours": 10},
+                        {"node_hours": {"samples": [5, 15]}}, {"node_hours": "5 to 20"}, {"node_hours": {"min": 5, "mode": 10, "max": 15}},
+                        {"workers": None, "nodes": 5, "node_hours": 10}):
+            self.into([{**self.BASE, **runtime}], job(cluster(9, node_type_id="two")), flags=("--runtime", "9h"))
+            self.assert_costs(vm=2 * 10 * 2)
+            self.assertIn("runtime was held constant", self.scenario["note"])
+
+    def test_node_hours_take_their_size_from_the_first_definition(self):
+        sized = self.into([{**self.BASE, "workers": None, "node_hours": 10}], job(cluster(4)))
+        self.assert_costs(vm=10)
+        self.assertIn("no resize is priced", self.said)
+        self.into(sized, job(cluster(9)))
+        self.assert_costs(vm=20)
+
+    def test_another_engine_takes_its_own_runtime(self):
+        photon = job(cluster(runtime_engine="PHOTON"))
+        for given, hours in (({"runtime": {"classic": "2h", "photon": "30m"}}, 0.5), ({"runtime": "2h"}, 2),
+                             ({"node_hours": 10, "speedup": {"photon": 2, "quanton": 3}}, 1)):
+            [found] = self.into([{**self.BASE, **given}], photon)
+            self.assert_costs(vm=5 * hours)
+            self.assertEqual((found["runtime"]["classic"] in ("2h", "120 min"), "engine changed" in self.said), (True, hours == 2))
+        self.assertEqual(found["speedup"], {"quanton": 1.5})
+
+    def test_a_range_keeps_a_measured_average(self):
+        fitted = self.into([{**self.BASE, "workers": 4.25, "runtime": "1h"}], job(cluster((2, 8))))
+        self.assert_costs(vm=5.25)
+        self.into(fitted, job(cluster((4, 16))))
+        self.assert_costs(vm=9.5)
+
+    def test_defaults_and_own_rates_give_way(self):
+        self.into([{**self.BASE, "runtime": "1h", "vm_usd_per_hour": 9}],
+                  job(cluster(node_type_id="two", aws_attributes={"availability": "ON_DEMAND"})),
+                  defaults={"spot_discount": "50%", "driver": "one"})
+        self.assert_costs(vm=10)
+
+    def test_ids_win_over_names(self):
+        found = self.into([{**self.BASE, "runtime": "1h", "job_id": "1"}, {**self.BASE, "name": "old name", "runtime": "1h", "job_id": "2"}],
+                          {"job_id": 2, "settings": job(cluster(9))})
+        self.assertEqual([each["workers"] for each in found], [4, 9])
+
+    def test_days_from_the_bill_stay_days(self):
+        days = {**self.BASE, "runs_per_month": 20, "node_hours": 10, "note": "From 9 days; a run here is a day of use."}
+        self.into([days], job(cluster(), cron="0 0 * * * ?"))
+        self.assert_costs(vm=200)
+        self.into([{**days, "name": "cluster x", "compute": "all-purpose"}], cluster(cluster_id="x", cluster_name="shared"))
+        self.assert_costs(vm=200)
+
+    def test_a_workload_left_as_it_was_fails_the_import(self):
+        both = [{**self.BASE, "runtime": "1h"}, {**self.BASE, "name": "other", "runtime": "1h"}]
+        for changed in (job(cluster(node_type_id="md-fleet.xlarge")), job(cluster(), cluster())):
+            self.assertEqual(len(self.into(both, changed, job(cluster(), name="other"), flags=("--runtime", "1h"), status=1)), 2)
+            self.assertIn('Not priced: "etl"', self.said)
+
+    def test_importing_again_changes_nothing(self):
+        definitions = [job(cluster((1, 7), **spot(2)), cluster(driver_node_type_id="two"), timeout_seconds=7200),
+                       job(cluster(), name="stream", cron=None, continuous={}), cluster(cluster_name="shared")]
+        first = self.imported(*definitions, flags=("--runtime", "1h", "--spot-discount", "60%"))
+        self.assertEqual(self.into(first, *definitions), first)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -70,16 +70,18 @@ static bool take_market(job_conversion *run, tco_error *err)
 {
     const scenario *into = &run->out->into;
     const import_request *request = run->request;
-    if (request->cloud != CLOUD_ANY || request->region != NULL || request->tier != TIER_ANY) {
-        return fail(
-            err, "with --into, the cloud, region and tier are the scenario's; change them there");
+    if ((into->prices != NULL &&
+         !overlay_add(&run->prices, into->prices, "the scenario's prices", err)) ||
+        !catalog_market(&run->prices, (cloud_id)scenario_get(into, KEY_CLOUD, 0).number,
+                        scenario_get(into, KEY_REGION, 0).text,
+                        (tier_id)scenario_get(into, KEY_TIER, 0).number, &run->home, err)) {
+        return fail_at(err, "%s", into->file);
     }
-    return ((into->prices == NULL ||
-             overlay_add(&run->prices, into->prices, "the scenario's prices", err)) &&
-            catalog_market(&run->prices, (cloud_id)scenario_get(into, KEY_CLOUD, 0).number,
-                           scenario_get(into, KEY_REGION, 0).text,
-                           (tier_id)scenario_get(into, KEY_TIER, 0).number, &run->home, err)) ||
-           fail_at(err, "%s", into->file);
+    return ((request->cloud == CLOUD_ANY || request->cloud == run->home.cloud) &&
+            (request->region == NULL || name_equal(request->region, run->home.region)) &&
+            (request->tier == TIER_ANY || request->tier == run->home.tier)) ||
+           fail(err,
+                "with --into, the cloud, region and tier are the scenario's; change them there");
 }
 
 bool market_settle(job_conversion *run, tco_error *err)

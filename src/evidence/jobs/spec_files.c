@@ -82,7 +82,8 @@ bool definitions_recognise(const char *head)
 static void add_text(definitions *all, spec_kind kind, picked object, span bundle_key)
 {
     if (all->texts.count == MAX_WORKLOADS) {
-        pick_fail(&all->from, object, "more than the limit of 1,000,000 definitions");
+        pick_fail(&all->from, (picked){object.value, "definitions"},
+                  "more than the limit of 1,000,000");
     }
     const spec_text next = {kind, all->files.count - 1, object, bundle_key};
     (void)pick_check_memory(&all->from, list_add(&all->texts, next));
@@ -131,7 +132,7 @@ static void add_object(definitions *all, skimmer *json)
     (void)skim_peek(json);
     const char *start = json->at;
     const sign found = read_sign(json);
-    const picked object = {span_between(start, json->at, SPAN_NESTED), "this object"};
+    const picked object = {span_between(start, json->at, SPAN_NESTED), "not a definition"};
     if (!pick_check_syntax(&all->from, json)) {
         return;
     }
@@ -139,7 +140,7 @@ static void add_object(definitions *all, skimmer *json)
         add_text(all, kinds[found], object, (span){0});
     } else if (found != SIGN_LIST || !add_lists(all, object, false)) {
         pick_fail(&all->from, object,
-                  "it is no job, cluster, pool or policy as Databricks' API and CLI give them");
+                  "expected a job, cluster, pool or policy as Databricks' API and CLI give them");
     }
 }
 

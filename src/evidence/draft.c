@@ -103,13 +103,18 @@ size_t draft_find(draft *text, const char *workspace_id, const char *job_id, con
                                                                                     : NO_WORKLOAD;
 }
 
+size_t draft_name_length(const char *name)
+{
+    return text_valid_length(name, strnlen(name, NAME_BYTES));
+}
+
 static const char *unused_name(draft *text, const char *name, const char *detail)
 {
     buffer *chosen = &text->scratch;
     /* The number starts past the workloads so far, so that many of one name take no longer. */
     for (size_t tries = 0;; tries++) {
         buffer_clear(chosen);
-        buffer_add(chosen, name, text_valid_length(name, strnlen(name, NAME_BYTES)));
+        buffer_add(chosen, name, draft_name_length(name));
         if (tries > 0 && detail != NULL) {
             buffer_printf(chosen, " (%.80s)", detail);
         }
@@ -209,7 +214,11 @@ void draft_remove(draft *text, size_t workload, key_id key)
 {
     const char *name = NULL;
     cJSON *holder = holder_of(text, workload, key, false, &name);
+    cJSON *owner = object_of(text, workload);
     json_remove(holder, name);
+    if (workload != WHOLE_SCENARIO && holder != NULL && holder != owner && holder->child == NULL) {
+        cJSON_Delete(cJSON_DetachItemViaPointer(owner, holder));
+    }
 }
 
 void draft_text(draft *text, size_t workload, key_id key, const char *value)

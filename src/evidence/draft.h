@@ -36,6 +36,8 @@ void draft_free(draft *text);
 size_t draft_find(draft *text, const char *workspace_id, const char *job_id, const char *name);
 /* A name that is taken gets `detail`, which may be NULL, and then a number. */
 size_t draft_add(draft *text, const char *name, const char *detail);
+/* How many bytes of a name it keeps. */
+size_t draft_name_length(const char *name);
 const char *draft_name(const draft *text, size_t workload);
 
 /* Amounts are in hours, GiB or fractions; NaN and NULL leave the key as it is. */

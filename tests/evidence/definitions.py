@@ -171,6 +171,12 @@ class Files(Case):
         self.imported(first, {"jobs": [job(cluster(), name="next")], "prev_page_token": "p"})
         self.assertNotIn("missing", self.said)
 
+    def test_a_listed_job_gives_way_to_its_full_definition(self):
+        [found] = self.imported({"jobs": [{"job_id": 1, "settings": {"name": "etl"}}]}, {"job_id": 1, "settings": job(cluster())},
+                                {"job_id": 1, "settings": job(cluster(9))})
+        self.assertEqual(found["workers"], 4)
+        self.assertIn("defined twice", self.said)
+
     def test_damage_never_crashes(self):
         rng = random.Random(3)
         text = json.dumps({"job_id": 1, "settings": job(cluster((1, 3), **spot(1)), cluster(), cron="0 0/5 1-3 ? * 6L")})
@@ -303,6 +309,17 @@ class Into(Case):
         self.into([{**days, "name": "cluster x", "compute": "all-purpose"}], cluster(cluster_id="x", cluster_name="shared"))
         self.assert_costs(vm=200)
 
+    def test_a_stream_that_becomes_a_schedule_needs_a_runtime(self):
+        stream = self.imported(job(cluster(), cron=None, continuous={}))
+        self.into(stream, job(cluster()), status=1)
+        self.into(stream, job(cluster(), cron="0 0 * * * ?"), flags=("--runtime", "6m"))
+        self.assert_costs(vm=5 * 73)
+
+    def test_a_move_to_serverless_takes_the_billed_dbus(self):
+        self.into([{**self.BASE, "runtime": "1h", "serverless_dbus": 8}], job(tasks=[{"task_key": "a"}], cron="0 0 0 1,2 * ?"),
+                  prices={"usd_per_dbu": {"jobs-serverless": 0.5}})
+        self.assert_costs(dbu=8, vm=0)
+
     def test_a_workload_left_as_it_was_fails_the_import(self):
         both = [{**self.BASE, "runtime": "1h"}, {**self.BASE, "name": "other", "runtime": "1h"}]
         for changed in (job(cluster(node_type_id="md-fleet.xlarge")), job(cluster(), cluster())):
@@ -311,7 +328,8 @@ class Into(Case):
 
     def test_importing_again_changes_nothing(self):
         definitions = [job(cluster((1, 7), **spot(2)), cluster(driver_node_type_id="two"), timeout_seconds=7200),
-                       job(cluster(), name="stream", cron=None, continuous={}), cluster(cluster_name="shared")]
+                       job(cluster(), name="stream", cron=None, continuous={}), cluster(cluster_name="shared"),
+                       job(cluster(), name=" odd\tname " + "é" * 200)]
         first = self.imported(*definitions, flags=("--runtime", "1h", "--spot-discount", "60%"))
         self.assertEqual(self.into(first, *definitions), first)
 

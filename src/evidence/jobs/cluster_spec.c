@@ -184,21 +184,20 @@ void pool_read(definitions *all, picked object)
 
 static void read_size(picker *from, const picked *found, cluster_spec *out)
 {
+    const bool autoscales = is_given(found[MIN_WORKERS]) || is_given(found[MAX_WORKERS]);
     out->min_workers = out->max_workers = pick_whole(from, found[WORKERS], MAX_NODES);
-    if (pick_truth(from, found[SINGLE_NODE])) {
+    /* The CLI leaves out a member that is 0. */
+    if (pick_truth(from, found[SINGLE_NODE]) ||
+        (!autoscales && isnan(out->max_workers) &&
+         span_is(pick_member(from, found[SPARK_CONF], "spark.databricks.cluster.profile").value,
+                 "singleNode"))) {
         out->min_workers = out->max_workers = 0;
-    } else if (is_given(found[MIN_WORKERS]) || is_given(found[MAX_WORKERS])) {
-        /* The CLI leaves out a member that is 0. */
+    } else if (autoscales) {
         out->min_workers = whole_or_zero(from, found[MIN_WORKERS], MAX_NODES);
         out->max_workers = pick_whole(from, found[MAX_WORKERS], MAX_NODES);
         if (!(out->min_workers <= out->max_workers)) {
             pick_fail(from, found[AUTOSCALE], "it needs a max_workers of at least min_workers");
         }
-    } else if (isnan(out->max_workers) &&
-               span_is(
-                   pick_member(from, found[SPARK_CONF], "spark.databricks.cluster.profile").value,
-                   "singleNode")) {
-        out->min_workers = out->max_workers = 0;
     }
 }
 

@@ -42,7 +42,14 @@ static const char *name_for(definitions *all, const job_spec *job, const spec_te
         name = arena_printf(&all->from.memory, "%s%s%.80s", job->is_cluster ? "cluster" : "job",
                             job->id != NULL ? " " : "", job->id != NULL ? job->id : "");
     }
-    return pick_check_memory(&all->from, name != NULL) ? name : "";
+    /* As the scenario will have it, so that --into finds it again. */
+    char *clean =
+        name != NULL ? arena_copy(&all->from.memory, name, draft_name_length(name)) : NULL;
+    if (!pick_check_memory(&all->from, clean != NULL)) {
+        return "";
+    }
+    text_make_printable(clean);
+    return text_trim(clean, strlen(clean));
 }
 
 static void read_job(definitions *all, const spec_text *text)
@@ -68,10 +75,12 @@ static void read_job(definitions *all, const spec_text *text)
     job.name = name_for(all, &job, text);
     /* Two workspaces may have one id for different jobs. */
     const size_t earlier = definitions_enter(all, text->kind, job.id, all->jobs.count);
-    job_spec *twin = earlier != NO_KEY ? &all->jobs.items[earlier] : NULL;
-    if (twin == NULL || strcmp(twin->name, job.name) != 0) {
+    if (earlier == NO_KEY || strcmp(all->jobs.items[earlier].name, job.name) != 0) {
         (void)pick_check_memory(from, list_add(&all->jobs, job));
-    } else if (twin->first_part == twin->end_part) {
+        return;
+    }
+    job_spec *twin = &all->jobs.items[earlier];
+    if (twin->first_part == twin->end_part) {
         *twin = job; /* a list had it without its tasks */
     } else {
         twin->caveats |= job.end_part > job.first_part ? CAVEAT(TWICE) : 0;

@@ -128,6 +128,10 @@ class Clusters(Case):
             self.imported(jobs, cluster(cluster_id="x", autotermination_minutes=minutes))
             self.assert_costs(vm=5 * hours, dbu=2.5 * hours)
 
+    def test_a_cluster_is_not_free_while_its_jobs_are_paused(self):
+        self.imported(job(tasks=[{"existing_cluster_id": "x"}], max_concurrent_runs=0), cluster(cluster_id="x"))
+        self.assert_costs(vm=5 * 730)
+
     def test_a_pool_gives_the_type_and_idles_once(self):
         pooled = cluster(node_type_id=None, instance_pool_id="p")
         self.imported([job(pooled, name=name) for name in "ab"],
@@ -325,6 +329,12 @@ class Into(Case):
         for changed in (job(cluster(node_type_id="md-fleet.xlarge")), job(cluster(), cluster())):
             self.assertEqual(len(self.into(both, changed, job(cluster(), name="other"), flags=("--runtime", "1h"), status=1)), 2)
             self.assertIn('Not priced: "etl"', self.said)
+
+    def test_a_new_cluster_needs_a_runtime(self):
+        two, three = self.imported(job(cluster(), cluster())), job(cluster(), cluster(), cluster())
+        self.into(two, three, status=1)
+        self.into(two, three, flags=("--runtime", "2h"))
+        self.assert_costs(vm=5 + 5 + 10)
 
     def test_importing_again_changes_nothing(self):
         definitions = [job(cluster((1, 7), **spot(2)), cluster(driver_node_type_id="two"), timeout_seconds=7200),

@@ -45,7 +45,8 @@ static const char *name_for(definitions *all, const job_spec *job, const spec_te
     /* As the scenario will have it, so that --into finds it again. */
     char *clean =
         name != NULL ? arena_copy(&all->from.memory, name, draft_name_length(name)) : NULL;
-    if (!pick_check_memory(&all->from, clean != NULL)) {
+    if (clean == NULL) {
+        (void)pick_check_memory(&all->from, false);
         return "";
     }
     text_make_printable(clean);
@@ -182,6 +183,20 @@ static void pass_runs_on(const job_spec *job, const job_part *part, job_spec *ta
         (job->caveats & CAVEAT(LOOP)) | (target->is_cluster ? CAVEAT(SHARED_CLUSTER) : 0);
 }
 
+static void start_targets(definitions *all, const job_spec *job, size_t *starters, size_t *ready,
+                          size_t *ready_count)
+{
+    for (size_t i = job->first_part; i < job->end_part; i++) {
+        const job_part *part = &all->parts.items[i];
+        if (starts_another(part)) {
+            pass_runs_on(job, part, &all->jobs.items[part->target]);
+        }
+        if (starts_another(part) && --starters[part->target] == 0) {
+            ready[(*ready_count)++] = part->target;
+        }
+    }
+}
+
 /* Each job is counted after all that start it. */
 bool definitions_count_runs(definitions *all, double unknown_runs)
 {
@@ -202,16 +217,13 @@ bool definitions_count_runs(definitions *all, double unknown_runs)
         }
     }
     for (size_t done = 0; done < ready_count; done++) {
-        const job_spec *job = &all->jobs.items[ready[done]];
-        for (size_t i = job->first_part; i < job->end_part; i++) {
-            const job_part *part = &all->parts.items[i];
-            if (starts_another(part)) {
-                pass_runs_on(job, part, &all->jobs.items[part->target]);
-            }
-            if (starts_another(part) && --starters[part->target] == 0) {
-                ready[ready_count++] = part->target;
-            }
+        job_spec *job = &all->jobs.items[ready[done]];
+        /* A cluster whose jobs are all paused may still have other use. */
+        if (job->is_cluster && job->runs_per_month == 0 && !job->is_continuous) {
+            job->is_irregular = true;
+            job->runs_per_month = unknown_runs;
         }
+        start_targets(all, job, starters, ready, &ready_count);
     }
     for (size_t i = count; i-- > 0;) {
         if (starters[i] > 0) {

@@ -83,8 +83,9 @@ static bool convert_part(job_conversion *run, const job_spec *job, const job_par
     tco_error why;
     if (!can_price(&work, &why)) {
         leave_out(run, workload_name(run, job, part, clusters), why.message);
-        /* A workload that is left as it was would pass for one that has not changed. */
-        run->request->incomplete = run->request->incomplete || work.is_old;
+        /* A job that is left as it was would pass for one that has not changed. */
+        run->request->incomplete =
+            run->request->incomplete || work.is_old || match_count(run, job) > 0;
         return false;
     }
     if (work.is_old) {

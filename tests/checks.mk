@@ -55,6 +55,7 @@ check-commands: $(BUILD)/tco $(BUILD)/compile-prices
 	@$(PYTHON) -B tests/cli/terminal.py $(BUILD)/tco
 	@$(PYTHON) -B tests/evidence/bills.py $(BUILD)/tco
 	@$(PYTHON) -B tests/fuzz/run.py --replay $(BUILD)/tco
+	@$(PYTHON) -B tests/evidence/definitions.py $(BUILD)/tco
 	@$(PYTHON) -B tests/report/workbook.py $(BUILD)/tco
 
 check-hosts: all

@@ -55,6 +55,13 @@ static bool read_samples(const cJSON *samples, const amount_rule *rule, figure *
     return true;
 }
 
+figure value_triangle(double low, double mode, double high)
+{
+    const double median = mode >= (low + high) / 2 ? low + sqrt((high - low) * (mode - low) / 2)
+                                                   : high - sqrt((high - low) * (high - mode) / 2);
+    return (figure){SHAPE_TRIANGULAR, median, low, mode, high};
+}
+
 static bool read_triangle(const cJSON *const *parts, const amount_rule *rule, figure *out,
                           tco_error *err)
 {
@@ -73,9 +80,7 @@ static bool read_triangle(const cJSON *const *parts, const amount_rule *rule, fi
     if (low > mode || mode > high) {
         return fail(err, "the range is out of order; it needs min <= mode <= max");
     }
-    const double median = mode >= (low + high) / 2 ? low + sqrt((high - low) * (mode - low) / 2)
-                                                   : high - sqrt((high - low) * (high - mode) / 2);
-    *out = (figure){SHAPE_TRIANGULAR, median, low, mode, high};
+    *out = value_triangle(low, mode, high);
     return true;
 }
 

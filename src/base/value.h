@@ -20,6 +20,8 @@ typedef struct {
     double low, mode, high;
 } figure;
 
+figure value_triangle(double low, double mode, double high);
+
 /* Text that starts with '{' is read as JSON. */
 bool value_from_text(const char *text, const amount_rule *rule, decimal_mark mark, figure *out,
                      tco_error *err);

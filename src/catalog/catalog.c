@@ -34,6 +34,12 @@ size_t catalog_overlaid_count(const catalog *prices)
     return count;
 }
 
+const char *cloud_default_disk(cloud_id cloud)
+{
+    static const char *const disks[] = {"gp3", "premium-ssd", "pd-balanced"};
+    return disks[cloud];
+}
+
 const char *cloud_default_region(cloud_id cloud)
 {
     static const char *const regions[] = {"us-east-1", "eastus", "us-central1"};

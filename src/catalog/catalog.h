@@ -45,6 +45,7 @@ void catalog_free(catalog *prices);
 size_t catalog_overlaid_count(const catalog *prices); /* with those under it */
 
 const char *cloud_default_region(cloud_id cloud);
+const char *cloud_default_disk(cloud_id cloud);
 /* A NULL region is the cloud's default. With CLOUD_ANY, the region settles the cloud. */
 bool catalog_market(const catalog *prices, cloud_id cloud, const char *region, tier_id tier,
                     market *out, tco_error *err);

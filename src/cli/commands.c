@@ -138,6 +138,14 @@ const command commands[] = {
      "default `saved` and the open scenario.",
      EXAMPLES("tco diff old.json new.json",
               "tco diff old.json new.json --max-increase 5% --format markdown")},
+    {"check", ANALYSIS, OFFER_NOTHING, "", 0, 0,
+     PRICES | FLAG(BUDGET) | FLAG(MAX_RUN_COST) | FLAG(MAX_DBU_RATE) | FLAG(SLA) | FLAG(ALLOW_UNTESTED), run_check,
+     "hold a scenario against a budget, caps and each sla",
+     "Test the workloads, as they run today, against the limits given and against each one's sla; "
+     "--sla serves those that have none of their own. List each breach and each test that cannot "
+     "be made, and exit 3 if there is either.",
+     EXAMPLES("tco check portfolio.json --budget 20000 --max-run-cost 150",
+              "tco check etl.json --max-dbu-per-hour 40 --format markdown")},
     {"usage", AT_SHELL, OFFER_FILES, "FILE...", 1, SIZE_MAX,
      REPORTS | OF_BILL | FLAG(BY) | FLAG(REPORT) | FLAG(ALERT) | FLAG(ROWS) | FLAG(OUTPUT), run_usage,
      "price exports of Databricks' system tables",
@@ -149,7 +157,7 @@ const command commands[] = {
               "tco usage export/ --report photon",
               "tco usage export/ --report weekly --alert 15%")},
     {"import", AT_SHELL, OFFER_FILES, "FILE...", 1, SIZE_MAX,
-     ALWAYS | OF_BILL | FLAG(PRICING) | FLAG(TIER) | FLAG(INTO) | FLAG(INSTANCE) | FLAG(RUNTIME), run_import,
+     ALWAYS | OF_BILL | FLAG(PRICING) | FLAG(TIER) | FLAG(INTO) | FLAG(INSTANCE) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(SPOT_DISCOUNT), run_import,
      "write a scenario from a bill, event logs or job definitions",
      "Write a scenario to standard output, from one kind of evidence: exports of Databricks' system "
      "tables, Spark event logs, or job and cluster JSON. With --into, fill in a scenario that has "

@@ -4,11 +4,12 @@
 #include "base/json_writer.h"
 #include "cli/commands.h"
 #include "evidence/eventlog/log_import.h"
+#include "evidence/jobs/job_import.h"
 #include "evidence/usage/bill_import.h"
 #include "evidence/usage/price_overlay.h"
 
 /* The bill's comes last, as it has the most to say about a file that is none of these. */
-static const importer *const importers[] = {&log_importer, &bill_importer};
+static const importer *const importers[] = {&log_importer, &job_importer, &bill_importer};
 
 /* By the first file that one of them knows. */
 static const importer *choose_importer(file_list *files, tco_error *err)
@@ -43,8 +44,14 @@ exit_status run_import(invocation *call)
                               .tier = (tier_id)argument_choice(args, FLAG_TIER, TIER_ANY),
                               .region = argument_text(args, FLAG_HOME_REGION),
                               .instance = argument_text(args, FLAG_INSTANCE),
-                              .runtime = argument_text(args, FLAG_RUNTIME)};
+                              .runtime = argument_text(args, FLAG_RUNTIME),
+                              .runs_per_month = NAN,
+                              .spot_discount = NAN};
     if (!read_days(args, &request.days, err) || !read_threads(args, &request.threads, err) ||
+        !flag_amount(argument_given(args, FLAG_RUNS), fields[KEY_RUNS].rule,
+                     &request.runs_per_month, err) ||
+        !flag_amount(argument_given(args, FLAG_SPOT_DISCOUNT), fields[KEY_SPOT_DISCOUNT].rule,
+                     &request.spot_discount, err) ||
         !flag_amount(argument_given(args, FLAG_NET_DISCOUNT), fields[KEY_DISCOUNT_DBU].rule,
                      &discount, err)) {
         return EXIT_BAD_COMMAND_LINE;

@@ -8,10 +8,11 @@
 
 typedef struct {
     file_list files;
-    cloud_id cloud;                /* CLOUD_ANY where not given */
-    tier_id tier;                  /* TIER_ANY where not given */
-    const char *region, *instance; /* NULL where not given */
-    const char *runtime;           /* as a scenario would have it; NULL where not given */
+    cloud_id cloud;                       /* CLOUD_ANY where not given */
+    tier_id tier;                         /* TIER_ANY where not given */
+    const char *region, *instance;        /* NULL where not given */
+    const char *runtime;                  /* as a scenario would have it; NULL where not given */
+    double runs_per_month, spot_discount; /* NaN where not given */
     day_range days;
     size_t threads;
     bool incomplete; /* the importer sets it where it left a bad file out, for exit status 1 */

@@ -69,6 +69,7 @@ void charge_dbus(vocabulary *words, bill *on, term dbus, rate_id usd_per_dbu)
 /* DBUs start once the cluster is up, so start-up is free of them and idle time is not. */
 void charge_dbus_while_up(vocabulary *words, bill *on, term dbu_per_hour, rate_id usd_per_dbu)
 {
+    on->dbu_per_hour = dbu_per_hour;
     const term dbus = over_month(words, on, times(hours_up(on), dbu_per_hour), dbu_per_hour);
     charge_dbus(words, on, dbus, usd_per_dbu);
 }

@@ -146,7 +146,6 @@ bool rate_finder_aim(rate_finder *finder, const profile *workload, key_id *blame
 
 static const char *item_of(const rate_finder *finder, rate_id rate)
 {
-    static const char *const disks[] = {"gp3", "premium-ssd", "pd-balanced"}; /* by cloud */
     static const char *const families[] = {"jobs", "all-purpose", "dlt"};
     static const char *const serverless[] = {"jobs-serverless", "all-purpose-serverless",
                                              "dlt-serverless"};
@@ -161,7 +160,8 @@ static const char *item_of(const rate_finder *finder, rate_id rate)
     case RATE_USD_PER_SERVERLESS_DBU:
         return serverless[family];
     case RATE_DISK:
-        return disk == DEFAULT_DISK_TYPE ? disks[finder->where->cloud] : disk_type_names[disk];
+        return disk == DEFAULT_DISK_TYPE ? cloud_default_disk(finder->where->cloud)
+                                         : disk_type_names[disk];
     case RATE_SQL_CLASSIC:
     case RATE_SQL_CLASSIC_AUTO_STOP:
         return option_ids[OPTION_SQL_CLASSIC];

@@ -61,6 +61,8 @@ typedef struct {
     term allowed;    /* 0, or unknown where the work cannot run there */
     term idle, wait; /* after each run; the wait ends early if the next run comes */
     term full_hours; /* a month in which it never stops */
+    /* While it is up; 0 where it has no cluster that emits DBUs. */
+    term dbu_per_hour;
     charges month;
 } bill;
 

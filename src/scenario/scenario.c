@@ -100,6 +100,21 @@ cell scenario_get(const scenario *state, key_id key, size_t row)
     return sheet_get(source, key, source == &state->workloads ? row : 0);
 }
 
+figure scenario_figure(const scenario *state, key_id key, size_t row)
+{
+    const sheet *source = scenario_source(state, key, row);
+    const cell content = scenario_get(state, key, row);
+    figure value = {SHAPE_EXACT, content.number, content.number, content.number, content.number};
+    tco_error err;
+    if (state->has_uncertain && content.text != NULL &&
+        !field_parse(key, content.text,
+                     sheet_mark(source, key, source == &state->workloads ? row : 0), &value,
+                     &err)) {
+        value.high = INFINITY; /* out of memory; no limit may pass for that */
+    }
+    return value;
+}
+
 bool scenario_edited(const scenario *state, key_id key, size_t row)
 {
     const sheet *source = scenario_source(state, key, row);

@@ -52,6 +52,8 @@ void scenario_free(scenario *state);
 const sheet *scenario_source(const scenario *state, key_id key, size_t row);
 /* With defaults and fallbacks. For a key of the scenario itself, `row` means nothing. */
 cell scenario_get(const scenario *state, key_id key, size_t row);
+/* The same number, with its range if it is uncertain. */
+figure scenario_figure(const scenario *state, key_id key, size_t row);
 bool scenario_edited(const scenario *state, key_id key, size_t row);
 option_id scenario_current(const scenario *state, size_t row);
 

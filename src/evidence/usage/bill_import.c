@@ -235,7 +235,7 @@ static bool write_line(conversion *job, const payer *each, bool is_part)
                 (int32_t)(history->episodes.items[history->since].pieces->start_ms / MS_PER_DAY))
                 .text);
     }
-    buffer_puts(note, history->by_day ? "; a run here is a day of use." : ".");
+    buffer_puts(note, history->by_day ? "; " RUN_IS_A_DAY "." : ".");
     const bool ok =
         billed_runs_write(job->out, workload, &job->billed, history, &job->sum, note, &job->thin);
     draft_text(job->out, workload, KEY_NOTE, buffer_text(note));
@@ -425,9 +425,10 @@ static bool convert_account(conversion *job, const import_request *request, tco_
 
 static bool fill(import_request *request, draft *out, tco_error *err)
 {
-    if (out->fills_in || request->instance != NULL || request->runtime != NULL) {
-        return fail(err, "--into, --instance and --runtime are not for a bill; import the bill "
-                         "first, and then the rest --into it");
+    if (out->fills_in || request->instance != NULL || request->runtime != NULL ||
+        !isnan(request->runs_per_month) || !isnan(request->spot_discount)) {
+        return fail(err, "--into, --instance, --runtime, --runs and --spot-discount are not for a "
+                         "bill; import the bill first, and then the rest --into it");
     }
     conversion job = {.out = out};
     catalog_init(&job.prices, out->prices);

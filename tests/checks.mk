@@ -68,6 +68,7 @@ $(RIVALS):
 	micromamba create -y -q -p $(abspath $@) -c conda-forge python polars python-duckdb pyspark openjdk=17
 
 test-spark: $(BUILD)/tco $(RIVALS)
+	@.ci/packages spark
 	@for test in tests/spark/*.py; do \
 	    SPARK_LOCAL_IP=127.0.0.1 micromamba run -p $(abspath $(RIVALS)) python -B $$test $(BUILD)/tco || exit; done
 

@@ -15,16 +15,19 @@ static const importer *const importers[] = {&log_importer, &job_importer, &bill_
 static const importer *choose_importer(file_list *files, tco_error *err)
 {
     enum { FILES_LOOKED_AT = 16 };
+    bool is_readable = true; /* the first is */
     for (size_t i = 0; i < files->found.count && i < FILES_LOOKED_AT; i++) {
-        const char *head = file_head(&files->found.items[i], err);
+        tco_error later;
+        const char *head = file_head(&files->found.items[i], i == 0 ? err : &later);
+        is_readable = i == 0 ? head != NULL : is_readable;
         for (size_t each = 0; head != NULL && each < COUNT_OF(importers); each++) {
             if (importers[each]->recognises(head)) {
                 return importers[each];
             }
         }
-        if (head == NULL) {
-            return NULL;
-        }
+    }
+    if (!is_readable) {
+        return NULL;
     }
     error_set(err, TCO_BAD_INPUT, "%s: this is not", file_display_name(files->found.items[0].path));
     for (size_t each = 0; each < COUNT_OF(importers); each++) {

@@ -14,7 +14,7 @@
 PYTHON ?= /usr/bin/python3
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/*_test.c)))
 TRANSCRIPTS := README.md $(filter-out docs/library.md,$(sort $(wildcard docs/*.md tests/cli/*.md)))
-# These install the library and link to it, which a sanitizer's runtime would get in the way of.
+# These link to the installed library, which a sanitizer's runtime would get in the way of.
 HOST_TRANSCRIPTS := docs/library.md tests/api/package.md
 SOURCE_CODE := $(sort $(shell find include src -name '*.[ch]'))
 ALL_CODE := $(SOURCE_CODE) $(sort $(shell find tests docs -name '*.[ch]'))
@@ -32,7 +32,7 @@ $(BUILD)/tests/%.o: PROJECT_CPPFLAGS += -Itests
 $(BUILD)/tests/%.o: WARNINGS += -Wno-conversion
 $(BUILD)/tests/base/csv_test: LIBS += -lcsv
 $(BUILD)/tests/api/memory_test: LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup \
-    -Wl,--wrap=aligned_alloc
+    -Wl,--wrap=aligned_alloc,--wrap=strndup
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/tests/support.o $(LIBRARY_OBJECTS) \
     $(ANALYSIS_OBJECTS)
@@ -58,8 +58,9 @@ check-commands: $(BUILD)/tco $(BUILD)/compile-prices
 	@$(PYTHON) -B tests/evidence/definitions.py $(BUILD)/tco
 	@$(PYTHON) -B tests/report/workbook.py $(BUILD)/tco
 
-check-hosts: all
+check-hosts: all $(BUILD)/locales/de_DE.UTF-8
 	@$(TRANSCRIBE) $(HOST_TRANSCRIPTS)
+	@$(PYTHON) -B tests/cli/faults.py $(BUILD)
 
 test-samples: $(BUILD)/tco
 	@for test in tests/samples/*.py; do $(PYTHON) -B $$test $(BUILD)/tco "$(SAMPLES)" || exit; done

@@ -1,5 +1,6 @@
 #include "report/save.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -16,10 +17,36 @@ static mode_t usual_permissions(void)
     return 0666U & ~mask;
 }
 
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+static const char *_Atomic unfinished;
+
+static void end_without_litter(int signal_number)
+{
+    unlink(unfinished);
+    (void)raise(signal_number);
+}
+
+/* Only for signals that would end the program. With NULL, they do just that again. */
+static void remove_on_signal(const char *temporary)
+{
+    unfinished = temporary != NULL ? temporary : unfinished;
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        struct sigaction action;
+        sigaction(ending_signals[i], NULL, &action);
+        if (action.sa_handler == SIG_DFL || action.sa_handler == end_without_litter) {
+            action =
+                (struct sigaction){.sa_handler = temporary != NULL ? end_without_litter : SIG_DFL,
+                                   .sa_flags = (int)SA_RESETHAND};
+            sigaction(ending_signals[i], &action, NULL);
+        }
+    }
+}
+
 static bool replace(const char *path, file_writer fill, const void *context, mode_t permissions)
 {
     arena memory = {0};
     char *temporary = arena_printf(&memory, "%s.XXXXXX", path);
+    remove_on_signal(temporary);
     const int file = temporary == NULL ? -1 : mkstemp(temporary);
     bool ok = file >= 0 && fill(context, temporary, file) && fchmod(file, permissions) == 0 &&
               fsync(file) == 0;
@@ -29,6 +56,7 @@ static bool replace(const char *path, file_writer fill, const void *context, mod
     if (file >= 0 && !ok) {
         unlink(temporary);
     }
+    remove_on_signal(NULL);
     arena_free(&memory);
     return ok;
 }

@@ -26,8 +26,9 @@ WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *memory, size_t size), (memory, size))
 WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 WRAP(strdup, (const char *text), (text))
+WRAP(strndup, (const char *text, size_t length), (text, length))
 
-static tco_status run(char **json)
+static tco_status run_handles(char **json)
 {
     tco_catalog *prices = NULL;
     tco_scenario *handle = NULL;
@@ -51,13 +52,32 @@ static tco_status run(char **json)
     return status;
 }
 
-TEST(every_allocation_may_fail)
+/* Every option, a plan, ranges and an overlay of its own. */
+static tco_status run_json(char **json)
+{
+    char *given =
+        tco_evaluate_json(NULL, "{\"options\": \"classic photon serverless quanton-infra spark emr "
+                                "emr-serverless sql-serverless\","
+                                "\"prices\": {\"usd_per_dbu\": {\"jobs\": \"0.1 to 0.2\"}}, "
+                                "\"plan\": {\"commit\": {\"usd\": 9, \"months\": 2}},"
+                                "\"workloads\": [{\"instance\": \"r5.4xlarge\", \"nodes\": 3, "
+                                "\"runs_per_month\": 9, \"read\": \"9 TiB\","
+                                "\"uses\": \"sql-only\", \"warehouse_size\": \"small\", "
+                                "\"runtime\": {\"samples\": [\"1h\", \"2h\"]}}]}");
+    const bool refused = given == NULL || strstr(given, "out of memory") != NULL;
+    *json = refused ? NULL : given;
+    tco_free(refused ? given : NULL);
+    return refused ? TCO_NO_MEMORY : TCO_OK;
+}
+
+static void fail_each_allocation(tco_status (*run)(char **json))
 {
     cJSON_InitHooks(&(cJSON_Hooks){__wrap_malloc, tco_free});
     char *expected = NULL;
     assert_int_equal(run(&expected), TCO_OK);
     const long allocations = -1 - countdown;
-    assert_true(allocations > 100);
+    assert_true(allocations > 50);
+    assert_contains(expected, "\"cheapest\"");
     for (long failing = 0; failing < allocations; failing++) {
         char *json = NULL;
         countdown = failing;
@@ -72,6 +92,12 @@ TEST(every_allocation_may_fail)
     }
     countdown = -1;
     tco_free(expected);
+}
+
+TEST(every_allocation_may_fail)
+{
+    fail_each_allocation(run_handles);
+    fail_each_allocation(run_json);
 }
 
 RUN_TESTS(T(every_allocation_may_fail))

@@ -1,0 +1,153 @@
+"""A hostile machine, and input past each stated limit: BUILD. Every run has a cap on memory and time."""
+import gzip
+import io
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+BUILD = Path(sys.argv.pop(1)).resolve()
+TCO = str(BUILD / "tco")
+SCENARIOS = Path(__file__).resolve().parents[2] / "scenarios"
+MIB = 1 << 20
+REPORTS = [["scenario", "portfolio.json", "-w"], ["advise", "portfolio.json"], ["check", "portfolio.json", "--budget", "1000000.5"],
+           ["plan", "renewal.json"], ["sweep", "tpcds.json", "-v", "discounts.dbu=0..0.8"], ["usage", "account", "--by", "run"],
+           ["waste", "logs", "--instance", "m5.large"]]
+USAGE = b"sku_name,usage_date,usage_unit,usage_quantity,job_name\n"
+
+
+class Faults(unittest.TestCase):
+    def setUp(self):
+        temporary = tempfile.TemporaryDirectory()
+        self.addCleanup(temporary.cleanup)
+        self.folder = Path(temporary.name)
+
+    def start(self, words, file_bytes=resource.RLIM_INFINITY, **options):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (1024 * MIB,) * 2)
+            resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes,) * 2)
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        threads = ["-j2"] if words[0] in ("usage", "waste", "import", "export") else []
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen([TCO, *map(str, words), *threads], cwd=SCENARIOS, preexec_fn=cap, **(streams | options))
+
+    def finish(self, words, given=b"", **options):
+        with self.start(words, **options) as process:
+            printed, complaint = process.communicate(given, timeout=60)
+        return process.returncode, printed, complaint.decode()
+
+    def save(self, name, content):
+        (self.folder / name).write_bytes(content)
+        return self.folder / name
+
+    def portfolio(self, count):
+        rows = "".join(f"w{number},{number % 9}\n" for number in range(count))
+        self.save("big.csv", f"name,workers\n{rows}".encode())
+        return self.save("big.json", json.dumps({"workloads": "big.csv", "defaults": {
+            "instance": "i3.xlarge", "runtime": "1h", "runs_per_month": 1}}).encode())
+
+    def contents(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
+
+    def test_a_comma_locale_changes_nothing(self):
+        german = os.environ | {"LOCPATH": str(BUILD / "locales"), "LC_ALL": "de_DE.UTF-8"}
+        for words in [*REPORTS, *([*each, "-f", "json"] for each in REPORTS), ["import", "account"]]:
+            usual = self.finish(words, env=os.environ | {"LC_ALL": "C.UTF-8"})
+            self.assertIn(usual[0], (0, 3))
+            self.assertEqual(self.finish(words, env=german), usual)
+
+    def test_a_full_disk_is_reported_and_loses_nothing(self):
+        for words in [*REPORTS, ["import", "account"], ["sql"]]:
+            with open("/dev/full", "wb") as full:
+                status, _, complaint = self.finish(words, stdout=full)
+            self.assertEqual((status, "standard output: cannot write it" in complaint), (1, True), words)
+        scenario, book = self.portfolio(2000), self.save("old.xlsx", b"as it was")
+        before = self.contents()
+        for words, given in ((["export", scenario, "-o", book], b""), (["usage", "account", "-o", book], b""),
+                             (["repl", scenario], b"set workers 3\nsave\n")):
+            self.assertEqual(self.finish(words, given, file_bytes=2000)[0], 1, words)
+            self.assertEqual(self.contents(), before)
+
+    def test_a_closed_pipe_ends_it_quietly(self):
+        for words in (["scenario", self.portfolio(20000), "-w"], ["sweep", "tpcds.json", "-v", "nodes=1..9", "-n", "1000000", "-f", "csv"]):
+            with self.start(words) as process:
+                process.stdout.read(100)
+                process.stdout.close()
+                self.assertEqual((process.stderr.read(), process.wait(60)), (b"", -signal.SIGPIPE))
+
+    def test_a_kill_leaves_the_old_file(self):
+        scenario, book = self.portfolio(5000), self.save("old.xlsx", b"as it was")
+        for sent in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+            before = self.contents()
+            with self.start(["export", scenario, "-o", book]) as process:
+                while process.poll() is None and len(os.listdir(self.folder)) == len(before):
+                    time.sleep(0.001)
+                process.send_signal(sent)
+            self.assertEqual(process.returncode, -sent)
+            self.assertEqual(book.read_bytes(), b"as it was")
+            self.assertTrue(sent == signal.SIGKILL or self.contents() == before)
+
+    def test_a_kill_during_save_leaves_the_old_or_the_new(self):
+        for delay_s in (0, 0.001, 0.003):
+            scenario = self.portfolio(200_000)
+            before = self.contents()
+            with self.start(["repl", scenario]) as process:
+                process.stdin.write(b"set workers 12\nsave\n")
+                process.stdin.close()
+                while process.poll() is None and len(os.listdir(self.folder)) == len(before):
+                    pass
+                time.sleep(delay_s)
+                process.kill()
+            new = "name,workers\n" + "".join(f"w{number},12\n" for number in range(200_000))
+            self.assertTrue((self.folder / "big.csv").read_bytes() in (before["big.csv"], new.encode()))
+            self.assertEqual(json.loads(scenario.read_bytes()), json.loads(before["big.json"]))
+
+    def test_input_past_a_limit_is_refused(self):
+        endless = gzip.compress(b"x" * MIB) * 4000
+        log_start = b'{"Event":"SparkListenerLogStart","Spark Version":"3.5.0"}\n'
+        plan = (b'{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","executionId":1,"sparkPlanInfo":' +
+                b'{"nodeName":"n","children":[' * 100_000 + b"]}" * 100_000 + b"}\n")
+        one_workload = {"instance": "i3.xlarge", "runtime": "1h", "runs_per_month": 1, "workers": 1}
+        os.truncate(self.save("huge", b""), 8192 * MIB)
+        cases = [
+            (["scenario", self.folder / "huge"], b"", "64 MiB"),
+            (["scenario", "/dev/zero"], b"", "64 MiB"),
+            (["scenario", "-"], json.dumps({"workloads": str(self.folder / "huge")}).encode(), "256 MiB"),
+            (["scenario", "-"], b"[" * 1_000_000, "1,000"),
+            (["scenario", "-"], json.dumps({"workloads": [one_workload | {"name": "n" * 5000}]}).encode(), "4096"),
+            (["scenario", "-"], json.dumps({"workloads": str(self.save("wide.csv", b"name,workers" + b"," * 2000))}).encode(), "1024"),
+            (["scenario", self.portfolio(1_000_001)], b"", "1,000,000"),
+            (["scenario", "tpcds.json", "--pricing", "-"], json.dumps([{}] * 1001).encode(), "1000"),
+            (["scenario", "tpcds.json", "--pricing", "-"], json.dumps({"quanton_bands": [{"up_to": f"{end + 1} GiB", "usd_per_gib": 1} for end in range(17)]}).encode(), "16"),
+            (["sweep", "tpcds.json", "-v", "nodes=1..9", "-v", "read=1GiB..2GiB", "-n", "100000"], b"", "10,000,000"),
+            (["usage", "-"], gzip.compress(USAGE + b'"') + endless, "128 MiB"),
+            (["usage", "-"], gzip.compress(b'[{"a": "') + endless, "128 MiB"),
+            (["usage", "-"], USAGE[:-1] + b"," * 2000, "1024"),
+            (["usage", "-"], USAGE + b"S,2026-01-05,DBU,1," + b"n" * 5000, "4096"),
+            (["usage", "-"], USAGE + b"S,2026-01-05,DBU,1e13,", "10^12"),
+            (["waste", "-"], gzip.compress(log_start + b'{"Event":"') + endless, "128 MiB"),
+            (["waste", "-"], log_start + plan, "5000"),
+            (["waste", "-"], b"LZ4Block\x2f" + (1 << 30).to_bytes(4, "little") * 3, "MiB"),
+            (["import", "-", "--runtime", "1h"], gzip.compress(b'{"tasks": [{"task_key": "a", "new_cluster": {}}], "name": "') + endless, "256 MiB"),
+            (["import", "-", "--runtime", "1h"], json.dumps({"name": "j", "tasks": [{"task_key": "t"}] * 1001}).encode(), "1000"),
+        ]
+        for words, given, limit in cases:
+            with self.subTest(words=words, limit=limit):
+                status, printed, complaint = self.finish([self.save("input", given) if word == "-" else word for word in words])
+                self.assertEqual((status in (1, 2), printed), (True, b""), complaint)
+                self.assertIn(limit.replace(",", ""), complaint.replace(",", ""))
+
+
+outcome = unittest.main(exit=False, testRunner=unittest.TextTestRunner(io.StringIO())).result
+for _, trace in outcome.failures + outcome.errors:
+    print(trace)
+print(f"faults: {outcome.testsRun} run, {len(outcome.failures + outcome.errors)} failed")
+sys.exit(not outcome.wasSuccessful())

@@ -18,8 +18,8 @@ typedef struct {
 } tally;
 
 /* A warehouse is known by the first kind that has it. */
-static uint32_t warehouse_kind(const usage_kind *kind, uint32_t number, key_set *seen,
-                               uint32_t *firsts)
+static bool find_warehouse(const usage_kind *kind, uint32_t number, key_set *seen, uint32_t *firsts,
+                           uint32_t *found)
 {
     const uint32_t key[] = {kind->facets[FACET_WORKSPACE], kind->facets[FACET_WAREHOUSE]};
     const size_t before = key_count(seen);
@@ -27,10 +27,11 @@ static uint32_t warehouse_kind(const usage_kind *kind, uint32_t number, key_set 
     if (warehouse == before) {
         firsts[warehouse] = number;
     }
-    return warehouse != NO_KEY ? firsts[warehouse] : NO_KEY;
+    *found = warehouse != NO_KEY ? firsts[warehouse] : NO_KEY;
+    return key[1] == NO_KEY || warehouse != NO_KEY;
 }
 
-static void fill_kind_keys(tally *sums, uint32_t *firsts)
+static bool fill_kind_keys(tally *sums, uint32_t *firsts)
 {
     static const facet_id facets[] = {[BY_SKU] = FACET_SKU,
                                       [BY_PRODUCT] = FACET_PRODUCT,
@@ -39,21 +40,23 @@ static void fill_kind_keys(tally *sums, uint32_t *firsts)
     const grouping *by = sums->out->by;
     const ledger *book = &sums->out->billed->book;
     key_set warehouses = {0};
+    bool ok = true;
     for (uint32_t number = 0; number < book->kinds.count; number++) {
         const usage_kind *kind = &book->kinds.items[number];
-        for (size_t place = 0; place < by->count; place++) {
+        for (size_t place = 0; ok && place < by->count; place++) {
             const dimension each = by->dimensions[place];
             uint32_t *value = &sums->kind_keys[(size_t)number * MAX_DIMENSIONS + place];
             if (each == BY_JOB || each == BY_PIPELINE) {
                 *value = each == BY_JOB ? kind->job : kind->pipeline;
             } else if (each == BY_WAREHOUSE) {
-                *value = warehouse_kind(kind, number, &warehouses, firsts);
+                ok = find_warehouse(kind, number, &warehouses, firsts, value);
             } else if (each < BY_RUN || each >= BY_TAG) {
                 *value = kind->facets[each >= BY_TAG ? FACET_TAG + (each - BY_TAG) : facets[each]];
             }
         }
     }
     key_set_free(&warehouses);
+    return ok;
 }
 
 static uint32_t row_value(tally *sums, dimension of, const usage_row *row)
@@ -121,11 +124,8 @@ bool groups_find(grouped *out, const account *billed, const grouping *by, day_ra
                   .runs = arena_zeroed(&memory, book->run_owners.count, sizeof(run_share)),
                   .last_day = -1};
     uint32_t *firsts = arena_alloc(&memory, kinds, sizeof *firsts);
-    bool ok =
-        sums.kind_keys != NULL && sums.kind_groups != NULL && sums.runs != NULL && firsts != NULL;
-    if (ok) {
-        fill_kind_keys(&sums, firsts);
-    }
+    bool ok = sums.kind_keys != NULL && sums.kind_groups != NULL && sums.runs != NULL &&
+              firsts != NULL && fill_kind_keys(&sums, firsts);
     for (size_t i = 0; ok && i < book->rows.count; i++) {
         const usage_row *row = &book->rows.items[i];
         if (range_has(days, row->day)) {

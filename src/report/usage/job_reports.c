@@ -91,6 +91,7 @@ static void write_engine(table *grid, const photon_trial *trial, bool photon)
                       isnan(trial->all_in_usd.low) ? "" : "Photon changes a run's cost by ",
                       buffer_text(verdict));
         table_detail(grid, buffer_text(&text));
+        grid->to->out.failed = grid->to->out.failed || text.failed;
         buffer_free(&text);
     }
 }

@@ -24,7 +24,7 @@ export RIVALS
 TRANSCRIBE = $(PYTHON) -B tests/transcripts.py --build $(BUILD)
 SANITIZERS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: check check-units check-commands check-hosts sanitize lint format bless bench \
+.PHONY: check check-transcripts check-units check-commands check-hosts sanitize lint format bless bench \
     test-samples test-spark test-release test-threads fuzz
 .SECONDARY: $(UNIT_TESTS:=.o) $(BUILD)/tests/support.o
 
@@ -41,7 +41,7 @@ $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/tests/support.o $(LIBRAR
 $(BUILD)/locales/de_DE.UTF-8:
 	$(call say,GEN) localedef -i de_DE -f UTF-8 $@
 
-check: check-units check-commands check-hosts
+check: check-commands check-units check-hosts
 
 check-units: $(UNIT_TESTS) $(BUILD)/locales/de_DE.UTF-8
 	@for test in $(UNIT_TESTS); do \
@@ -49,14 +49,18 @@ check-units: $(UNIT_TESTS) $(BUILD)/locales/de_DE.UTF-8
 	        $$test > $$test.log 2>&1 || { cat $$test.log; exit 1; }; \
 	    echo "$$(grep PASSED $$test.log) $${test#$(BUILD)/}"; done
 
-check-commands: $(BUILD)/tco $(BUILD)/compile-prices
+# Each is a target, so that they run side by side; the slowest is first.
+SCRIPTS := $(addprefix run-tests/,report/workbook.py model/reference.py cli/terminal.py \
+    evidence/bills.py evidence/definitions.py)
+.PHONY: $(SCRIPTS)
+$(SCRIPTS): run-%: $(BUILD)/tco
+	@$(PYTHON) -B $* $(BUILD)/tco
+
+check-transcripts: $(BUILD)/tco $(BUILD)/compile-prices
 	@$(TRANSCRIBE) $(TRANSCRIPTS)
-	@$(PYTHON) -B tests/model/reference.py $(BUILD)/tco
-	@$(PYTHON) -B tests/cli/terminal.py $(BUILD)/tco
-	@$(PYTHON) -B tests/evidence/bills.py $(BUILD)/tco
+
+check-commands: $(SCRIPTS) check-transcripts
 	@$(PYTHON) -B tests/fuzz/run.py --replay $(BUILD)/tco
-	@$(PYTHON) -B tests/evidence/definitions.py $(BUILD)/tco
-	@$(PYTHON) -B tests/report/workbook.py $(BUILD)/tco
 
 check-hosts: all $(BUILD)/locales/de_DE.UTF-8
 	@$(TRANSCRIBE) $(HOST_TRANSCRIPTS)
@@ -90,13 +94,13 @@ fuzz:
 	@$(PYTHON) -B tests/fuzz/run.py $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(ONLY)
 
 test-threads:
-	@$(SUBMAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' check-units check-commands
+	@$(SUBMAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' check-commands check-units
 
 bless: all
 	@$(TRANSCRIBE) --rewrite $(TRANSCRIPTS) $(HOST_TRANSCRIPTS)
 
 sanitize:
-	@$(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' check-units check-commands
+	@$(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' check-commands check-units
 
 # cppcheck does not see that a macro uses the members of a LIST.
 lint:

@@ -46,8 +46,8 @@ static inline uint64_t scan_bits(scan_lane truths)
     uint64_t halves[2];
     memcpy(halves, &truths, sizeof halves);
     const uint64_t own_bit = 0x8040201008040201U;
-    const uint64_t gather = 0x0101010101010101U;
-    return (halves[0] & own_bit) * gather >> 56U | ((halves[1] & own_bit) * gather >> 56U) << 8U;
+    const uint64_t to_top = 0x0101010101010101U;
+    return (halves[0] & own_bit) * to_top >> 56U | ((halves[1] & own_bit) * to_top >> 56U) << 8U;
 #endif
 }
 

@@ -1,6 +1,5 @@
 """A hostile machine, and input past each stated limit: BUILD. Every run has a cap on memory and time."""
 import gzip
-import io
 import json
 import os
 import resource
@@ -146,8 +145,4 @@ class Faults(unittest.TestCase):
                 self.assertIn(limit.replace(",", ""), complaint.replace(",", ""))
 
 
-outcome = unittest.main(exit=False, testRunner=unittest.TextTestRunner(io.StringIO())).result
-for _, trace in outcome.failures + outcome.errors:
-    print(trace)
-print(f"faults: {outcome.testsRun} run, {len(outcome.failures + outcome.errors)} failed")
-sys.exit(not outcome.wasSuccessful())
+unittest.main()

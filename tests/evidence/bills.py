@@ -2,7 +2,6 @@
 import collections
 import datetime
 import gzip
-import io
 import json
 import random
 import subprocess
@@ -216,8 +215,4 @@ class Imports(Case):
         self.assertEqual([self.scenario["workloads"][0][key] for key in ("workers", "runtime")], [4, "90 min"])
 
 
-outcome = unittest.main(exit=False, testRunner=unittest.TextTestRunner(io.StringIO())).result
-for _, trace in outcome.failures + outcome.errors:
-    print(trace)
-print(f"bills: {outcome.testsRun} run, {len(outcome.failures + outcome.errors)} failed")
-sys.exit(not outcome.wasSuccessful())
+unittest.main()

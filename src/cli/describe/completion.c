@@ -132,9 +132,11 @@ static void write_zsh_command(buffer *out, const command *each)
 {
     buffer_printf(out, "%s)\n    _arguments -s -S", each->name);
     for (size_t id = 0; id < FLAG_COUNT; id++) {
-        for (int by_letter = 0; takes_flag(each, id) && by_letter <= (flags[id].letter != 0);
-             by_letter++) {
-            write_zsh_flag(out, &flags[id], by_letter != 0);
+        if (takes_flag(each, id)) {
+            write_zsh_flag(out, &flags[id], false);
+        }
+        if (takes_flag(each, id) && flags[id].letter != 0) {
+            write_zsh_flag(out, &flags[id], true);
         }
     }
     buffer words = {0};

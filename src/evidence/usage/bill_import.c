@@ -1,146 +1,16 @@
-/* A scenario from the bill: which usage becomes workloads, and at which prices. */
+/* A scenario from the bill: a workload for each job, pipeline and all-purpose cluster. */
 #include "evidence/usage/bill_import.h"
 
 #include "base/error.h"
-#include "base/json.h"
-#include "catalog/overlay.h"
-#include "evidence/usage/billed_runs.h"
+#include "evidence/usage/conversion.h"
 #include "evidence/usage/findings.h"
-#include "evidence/usage/price_overlay.h"
 
 enum { NAMES_SHOWN_BYTES = 100 };
-
-typedef enum {
-    LEFT_IN,
-    LEFT_DELETED,
-    LEFT_ELSEWHERE,
-    LEFT_NO_MACHINE,
-    LEFT_NO_PRICE,
-    LEFT_COUNT
-} left_out;
 
 typedef struct {
     subject named; /* its cost is at the latest prices */
     const history_piece *pieces, *end;
 } payer;
-
-typedef struct {
-    account billed;
-    draft *out;
-    market home;
-    catalog prices;   /* as the scenario will have them */
-    left_out *faults; /* of each tariff */
-    double months;
-    size_t changed, thin;
-    double changed_from_usd, changed_to_usd; /* a month */
-    bool is_what_if;
-    struct {
-        size_t count;
-        double usd;
-        buffer names;
-    } left[LEFT_COUNT];
-    payer_history history;
-    billed_runs sum;
-    buffer note;
-} conversion;
-
-/* NaN where the SKU has none. */
-static double latest_price(const tariff *rates)
-{
-    return rates->history.count > 0
-               ? decimal_double(rates->history.windows[rates->history.count - 1].regular)
-               : NAN;
-}
-
-static double latest_usd(const tariff *rates, double quantity)
-{
-    return rates->history.count > 0 ? quantity * latest_price(rates) : 0;
-}
-
-/* The tier that most of the Spark work is on, above all in the last week. */
-static tier_id main_tier(const account *billed)
-{
-    double dbus[TIER_ANY + 1] = {0};
-    for (size_t i = 0; i < billed->book.rows.count; i++) {
-        const usage_row *row = &billed->book.rows.items[i];
-        const tariff *rates = tariff_of(billed, row);
-        dbus[rates->sku.tier] +=
-            rates->sku.family != NULL && rates->sku.family->work != WORK_OTHER &&
-                    rates->cloud == billed->cloud
-                ? decimal_double(row->quantity) *
-                      (row->day > billed->period.days.last - DAYS_PER_WEEK ? 1 : 1e-6)
-                : 0;
-    }
-    tier_id most = TIER_PREMIUM;
-    for (tier_id tier = 0; tier < TIER_ANY; tier++) {
-        most = dbus[tier] > dbus[most] ? tier : most;
-    }
-    return most;
-}
-
-static bool write_market(conversion *job, const import_request *request, tco_error *err)
-{
-    const account *billed = &job->billed;
-    draft *out = job->out;
-    job->home = billed->homes[billed->cloud];
-    job->home.tier = request->tier != TIER_ANY ? request->tier : main_tier(billed);
-    draft_text(out, WHOLE_SCENARIO, KEY_TITLE, "Databricks bill");
-    draft_text(out, WHOLE_SCENARIO, KEY_CLOUD, cloud_names[job->home.cloud]);
-    draft_text(out, WHOLE_SCENARIO, KEY_REGION, job->home.region);
-    draft_text(out, WHOLE_SCENARIO, KEY_TIER, tier_names[job->home.tier]);
-    price_overlay own;
-    bool ok = price_overlay_make(&own, &billed->book, out->prices, &job->home) || fail_memory(err);
-    if (ok && own.overlays->child != NULL) {
-        ok = overlay_add(&job->prices, own.overlays, "list_prices", err) &&
-             (json_put(out->document, "prices", own.overlays) || fail_memory(err));
-        own.overlays = ok || err->status == TCO_NO_MEMORY ? NULL : own.overlays;
-    }
-    cJSON_Delete(own.overlays);
-    if (own.promoted > 0) {
-        draft_remark(
-            out, "%s under a promotion, but the scenario looks forward and has the regular price.",
-            own.promoted == 1 ? "One SKU is" : "Some SKUs are");
-    }
-    return ok;
-}
-
-/* Where the bill has nothing in the market that was asked for, the user asks what if it were. */
-static void judge_tariffs(conversion *job)
-{
-    const account *billed = &job->billed;
-    bool has_tier = false;
-    bool has_region = false;
-    for (size_t i = 0; i < billed->tariffs.count; i++) {
-        const sku_facts *sku = &billed->tariffs.items[i].sku;
-        has_tier = has_tier || sku->tier == job->home.tier;
-        has_region =
-            has_region || (sku->region != NULL && strcmp(sku->region->name, job->home.region) == 0);
-    }
-    for (size_t i = 0; i < billed->tariffs.count; i++) {
-        const tariff *rates = &billed->tariffs.items[i];
-        const sku_family *family = rates->sku.family;
-        if (family == NULL) {
-            continue;
-        }
-        const char *item =
-            rates->has_machines ? fields[KEY_COMPUTE].choices[family->compute] : family->item;
-        const double usd =
-            catalog_find(&job->prices, &job->home, PRICE_USD_PER_DBU, catalog_item_named(item))
-                .value;
-        const bool what_if =
-            !has_tier || (family->regional && !has_region && billed->request.region != NULL);
-        job->is_what_if = job->is_what_if || (what_if && family->work != WORK_OTHER &&
-                                              fabs(usd - latest_price(rates)) > 1e-9);
-        if (rates->cloud != job->home.cloud ||
-            (!what_if && fabs(usd - latest_price(rates)) > 1e-9)) {
-            job->faults[i] = LEFT_ELSEWHERE;
-        } else if (rates->has_machines && isnan(rates->dbu_per_hour + rates->vm_usd_per_hour)) {
-            job->faults[i] = LEFT_NO_MACHINE;
-        } else {
-            job->faults[i] = isnan(usd) ? LEFT_NO_PRICE : LEFT_IN;
-        }
-    }
-}
 
 static const owner *owner_of(const ledger *book, const payer *each)
 {
@@ -312,110 +182,17 @@ static bool convert_all(conversion *job, const history_pieces *pieces)
     return ok;
 }
 
-static void remark_left_out(const conversion *job)
-{
-    static const char *const reasons[LEFT_COUNT] = {
-        [LEFT_DELETED] = "the job was deleted",
-        [LEFT_ELSEWHERE] = "its SKU's price is not that of this --cloud, --region and --tier",
-        [LEFT_NO_MACHINE] =
-            "the catalog lacks the instance type's rate or price; give them with --pricing",
-        [LEFT_NO_PRICE] = "a DBU has no price in this region; add list_prices, or give --pricing"};
-    for (left_out fault = LEFT_DELETED; fault < LEFT_COUNT; fault++) {
-        if (job->left[fault].count > 0) {
-            draft_note(job->out, "Among the other spend is %s a month for %s, as %s (%s).",
-                       format_usd(job->left[fault].usd / job->months).text,
-                       format_count((double)job->left[fault].count, "workload").text,
-                       reasons[fault], buffer_text(&job->left[fault].names));
-        }
-    }
-}
-
-static void remark_doubts(const conversion *job)
-{
-    if (job->billed.period.missing_days > 0) {
-        draft_note(
-            job->out,
-            "The period leaves out %s in between without any usage, as an export may be missing.",
-            format_count(job->billed.period.missing_days, "day").text);
-    }
-    if (job->changed > 0) {
-        draft_note(job->out,
-                   "%s changed set-up, and only the runs since count: %s a month in DBUs, against "
-                   "%s over the whole period.",
-                   format_count((double)job->changed, "workload").text,
-                   format_usd(job->changed_to_usd).text, format_usd(job->changed_from_usd).text);
-    }
-    if (job->thin > 0) {
-        draft_note(job->out,
-                   "For %s, an option was measured on fewer than %d runs; measure more before you "
-                   "trust that comparison.",
-                   format_count((double)job->thin, "workload").text, FEWEST_RUNS);
-    }
-    if (job->is_what_if) {
-        draft_note(
-            job->out,
-            "The bill is for another region or tier, so the workloads' prices differ from its.");
-    }
-}
-
-static bool write_coverage(conversion *job, tco_error *err)
-{
-    const account *billed = &job->billed;
-    draft *out = job->out;
-    usage_totals totals;
-    const bool ok = totals_find(&totals, billed) || fail_memory(err);
-    double usd = 0;
-    for (size_t i = 0; i < billed->book.rows.count; i++) {
-        const usage_row *row = &billed->book.rows.items[i];
-        usd += latest_usd(tariff_of(billed, row), decimal_double(row->quantity));
-    }
-    const double covered_usd = job->left[LEFT_IN].usd;
-    const double other_usd = usd - covered_usd > 1e-9 * usd ? usd - covered_usd : 0;
-    draft_amount(out, WHOLE_SCENARIO, KEY_PLAN_OTHER_SPEND, other_usd / job->months);
-    draft_note(out,
-               "From %s of usage, %s to %s. The workloads cover %s of the Databricks spend at the "
-               "latest list prices; the rest, %s a month, is in %s.",
-               format_count(job->months * HOURS_PER_MONTH / 24, "day").text,
-               format_day(billed->period.days.first).text,
-               format_day(billed->period.days.last).text,
-               format_percent(usd > 0 ? 1 - other_usd / usd : 1).text,
-               format_usd(other_usd / job->months).text, fields[KEY_PLAN_OTHER_SPEND].path);
-    if (billed->home_bases[billed->cloud] != REGION_GIVEN) {
-        draft_note(out, "The region, %s, is assumed%s; give --region.", job->home.region,
-                   billed->home_bases[billed->cloud] == REGION_FROM_SKUS ? " from the SKUs" : "");
-    }
-    draft_note(out,
-               "Machines are at on-demand prices, as the bill shows no spot, start-up or disks.");
-    if (!billed->has_price_file) {
-        draft_note(out,
-                   "Prices are the catalog's; add an export of list_prices for the account's own.");
-    }
-    remark_doubts(job);
-    remark_left_out(job);
-    for (size_t i = 0; ok && i < totals.unpriced.count; i++) {
-        const named_quantity *each = &totals.unpriced.items[i];
-        draft_remark(out, "%s %s of %s has no price, and is in no total.",
-                     format_number(atto_double(each->quantity), 6).text, each->unit, each->name);
-    }
-    totals_free(&totals);
-    return ok;
-}
-
 static bool convert_account(conversion *job, const import_request *request, tco_error *err)
 {
     account *billed = &job->billed;
     run_list runs = {.places = NULL};
     history_pieces pieces = {0};
     job->months = billed->period.length_days * 24 / HOURS_PER_MONTH;
-    job->faults = arena_zeroed(&billed->memory, billed->tariffs.count, sizeof *job->faults);
-    bool ok = (job->faults != NULL || fail_memory(err)) && write_market(job, request, err);
-    if (ok) {
-        judge_tariffs(job);
-        ok = ((runs_find(&runs, billed) && history_find(&pieces, billed, &runs) &&
-               convert_all(job, &pieces)) ||
-              fail_memory(err)) &&
-             write_coverage(job, err);
-    }
+    const bool ok = conversion_choose_market(job, request, err) &&
+                    ((runs_find(&runs, billed) && history_find(&pieces, billed, &runs) &&
+                      convert_all(job, &pieces)) ||
+                     fail_memory(err)) &&
+                    conversion_write_coverage(job, err);
     runs_free(&runs);
     free(pieces.items);
     return ok && (job->out->workloads.count > 0 ||

@@ -51,7 +51,7 @@ check-units: $(UNIT_TESTS) $(BUILD)/locales/de_DE.UTF-8
 
 # Each is a target, so that they run side by side; the slowest is first.
 SCRIPTS := $(addprefix run-tests/,report/workbook.py model/reference.py cli/terminal.py \
-    evidence/bills.py evidence/definitions.py)
+    evidence/bills.py evidence/definitions.py evidence/company.py)
 .PHONY: $(SCRIPTS)
 $(SCRIPTS): run-%: $(BUILD)/tco
 	@$(PYTHON) -B $* $(BUILD)/tco

@@ -77,7 +77,9 @@ void help_overview(page *to, uint32_t place)
     }
     write_flags(to, FLAG(HELP) | FLAG(VERSION));
     write_examples(to, place, false,
-                   (const char *const[]){"tco init etl.json", "tco scenario etl.json",
+                   (const char *const[]){"tco init etl.json",
+                                         "tco scenario etl.json --set discounts.dbu=30%",
+                                         "tco import export/ > bill.json", "tco advise bill.json",
                                          "tco scenario --help", NULL});
     buffer_puts(&to->out,
                 "\nExit status: 0 done, 1 bad input, 2 bad command line, 3 a check failed.\n");

@@ -64,8 +64,21 @@ static void note_plan_gaps(page *to, const advice *found)
     buffer_free(&unpriced);
     if (!isnan(resolved_at(inputs, KEY_COMMIT_USD, 0))) {
         page_caution(to, "Savings on DBUs are no cash while the commit is owed anyway. Only Net "
-                         "and Payback count "
-                         "it; give a saving's --set to `tco plan` for the rest.");
+                         "and Payback count it; give a saving's --set to `tco plan` for the rest.");
+    }
+}
+
+/* A bill does not show how the machines were bought, and a Databricks cluster often has spot. */
+static void note_unseen_spot(page *to, const advice *found)
+{
+    for (size_t i = 0; i < found->savings.count; i++) {
+        const saving *next = &found->savings.items[i];
+        if (next->kind == SAVING_SPOT &&
+            !isnan(resolved_at(&found->base->priced.inputs, KEY_WORKSPACE_ID, next->row))) {
+            page_caution(to, "A bill does not show spot. Where workers are on it already, that "
+                             "saving is not there and today costs less: set their spot_discount.");
+            return;
+        }
     }
 }
 
@@ -94,18 +107,24 @@ static void fill(page *to, const void *context)
     }
     fact_number(to, "current_monthly_usd", base->today.monthly_usd);
     fact_number(to, "current_yearly_usd", base->today.yearly_usd);
-    if (!csv || !report->csv_of_workloads) {
-        report_savings(to, report);
-    }
     page_gap(to);
-    if (!csv || report->csv_of_workloads) {
+    write_verdict_counts(report->found, page_scratch(to));
+    page_paragraph(to, STYLE_STRONG, buffer_text(&to->scratch));
+    report_sums(to, report->found);
+    page_gap(to);
+    if (!csv || report->by_workload) {
         report_verdicts(to, report);
     }
     if (!csv) {
         report_migrations(to, report->found);
     }
-    note_order_of_work(to, report->found);
     note_plan_gaps(to, report->found);
+    page_gap(to);
+    if (!csv || !report->by_workload) {
+        report_savings(to, report);
+    }
+    note_order_of_work(to, report->found);
+    note_unseen_spot(to, report->found);
     note_gaps(to, report->found);
     for (size_t i = 0; i < base->option_count; i++) {
         const outcome *option = &base->options[i];

@@ -1,4 +1,4 @@
-/* The savings: each with its risk and the --set that applies it, and then their sum. */
+/* The savings: their sums, and each with its risk and the --set that applies it. */
 #include <string.h>
 
 #include "base/order.h"
@@ -119,6 +119,7 @@ static void write_saving(table *grid, const advice *found, const saving *of)
     table_text(grid, risk_names[of->risk]);
     table_text(grid, basis_names[of->assumed ? TCO_BASIS_ASSUMED : TCO_BASIS_GIVEN]);
     table_text(grid, sums_of(of));
+    table_text(grid, of->in_sum[SUM_GIVEN] || of->in_sum[SUM_ALL] ? "yes" : "no");
     table_share(grid, of->break_even_use);
     buffer *text = page_scratch(to);
     if (to->format != FORMAT_TABLE) {
@@ -160,23 +161,33 @@ static void write_sums_json(page *to, const advice *found)
     json_end_object(&to->json);
 }
 
-static void say_sums(page *to, const advice *found)
+void report_sums(page *to, const advice *found)
 {
     const double today_usd = found->base->today.monthly_usd;
     const double given_usd = found->combined_monthly_usd[SUM_GIVEN];
     const double all_usd = found->combined_monthly_usd[SUM_ALL];
+    if (to->format == FORMAT_JSON) {
+        write_sums_json(to, found);
+    }
+    if (found->savings.count == 0) {
+        page_say(to, STYLE_STRONG, "No saving was found in today's all-in %s a year.",
+                 format_usd(found->base->today.yearly_usd).text);
+        return;
+    }
     buffer *text = page_scratch(to);
     if (given_usd != 0) {
-        buffer_printf(text, "Together, the given ones save %s a year, %s of today's all-in %s.",
+        buffer_printf(text,
+                      "On given numbers, the savings come to %s a year, %s of today's all-in %s%s.",
                       format_usd(MONTHS_PER_YEAR * given_usd).text,
                       format_percent(given_usd / today_usd).text,
-                      format_usd(MONTHS_PER_YEAR * today_usd).text);
+                      format_usd(MONTHS_PER_YEAR * today_usd).text,
+                      found->verdict_counts[VERDICT_MOVE] > 0 ? ", before any cost of moving" : "");
     } else {
         buffer_printf(text, "Nothing is saved on given numbers alone, of today's all-in %s a year.",
                       format_usd(MONTHS_PER_YEAR * today_usd).text);
     }
     if (all_usd != given_usd) {
-        buffer_printf(text, " If the assumed ones hold too, all save %s (%s).",
+        buffer_printf(text, " If every assumed saving holds too, they come to %s (%s).",
                       format_usd(MONTHS_PER_YEAR * all_usd).text,
                       format_percent(all_usd / today_usd).text);
     }
@@ -186,9 +197,8 @@ static void say_sums(page *to, const advice *found)
 static void explain_risks(page *to, const advice *found, size_t shown)
 {
     bool seen[SAVING_KIND_COUNT] = {false};
-    page_note(to,
-              "In sum: which of the two sums has it. A sum is priced as one change, and leaves out "
-              "what conflicts or no longer saves.");
+    page_note(to, "Summed: whether the figures at the top count it. They leave out a saving that "
+                  "conflicts with another, or is gone after it.");
     for (size_t i = 0; i < shown; i++) {
         const saving_kind kind = found->savings.items[i].kind;
         if (!seen[kind]) {
@@ -204,12 +214,13 @@ void report_savings(page *to, const advice_report *report)
     static const table_column columns[] = {
         {"Workload", "workload", ALIGN_CUT, IN_ALL},
         {NULL, "kind", ALIGN_LEFT, IN_DATA},
-        {"Change", "change", ALIGN_CUT, IN_ALL},
+        {"Saving", "change", ALIGN_CUT, IN_ALL},
         {"A year", "yearly_usd", ALIGN_RIGHT, IN_ALL},
         {NULL, "monthly_usd", ALIGN_RIGHT, IN_DATA},
         {"Risk", "risk", ALIGN_LEFT, IN_ALL},
         {"Basis", "basis", ALIGN_LEFT, IN_ALL},
-        {"In sum", "in_sum", ALIGN_LEFT, IN_ALL},
+        {NULL, "in_sum", ALIGN_LEFT, IN_DATA},
+        {"Summed", NULL, ALIGN_LEFT, IN_PROSE},
         {NULL, "break_even_use", ALIGN_RIGHT, IN_DATA},
         {"Apply with", "arguments", ALIGN_LEFT, IN_MARKDOWN | IN_JSON},
         {NULL, "set", ALIGN_LEFT, IN_CSV},
@@ -224,16 +235,9 @@ void report_savings(page *to, const advice_report *report)
         }
         table_end(&grid);
     }
-    if (to->format == FORMAT_JSON) {
-        write_sums_json(to, found);
-    }
     if (shown == 0) {
-        page_say(to, STYLE_PLAIN, "No saving was found in today's all-in %s a year.",
-                 format_usd(found->base->today.yearly_usd).text);
         return;
     }
-    page_gap(to);
-    say_sums(to, found);
     page_gap(to);
     if (shown < found->savings.count) {
         page_note(to, "This lists %zu of %s, and the sums have the others too; --top 0 lists all.",

@@ -19,22 +19,21 @@ static const label fits[] = {
     [FIT_SERVERLESS] = {"serverless-standard", "serverless"},
     [FIT_SERVERLESS_PERFORMANCE] = {"serverless-performance", "performance"}};
 
-static const char *const fit_meanings[COUNT_OF(fits)] = {
-    [FIT_ALL_PURPOSE] = "all-purpose compute, for interactive work that needs its own cluster",
-    [FIT_NOTEBOOKS] = "all-purpose compute or serverless notebooks, for interactive work",
-    [FIT_WAREHOUSE] = "a serverless SQL warehouse, for SQL-only work",
-    [FIT_JOB_COMPUTE] = "classic job compute, for work that serverless cannot run",
+static const char *const fit_meanings[FIT_COUNT] = {
+    [FIT_ALL_PURPOSE] = "all-purpose compute",
+    [FIT_NOTEBOOKS] = "all-purpose compute or serverless notebooks",
+    [FIT_WAREHOUSE] = "a serverless SQL warehouse",
+    [FIT_JOB_COMPUTE] = "classic job compute",
     [FIT_SERVERLESS] = "serverless jobs in standard mode",
-    [FIT_SERVERLESS_PERFORMANCE] =
-        "serverless in performance mode, as the sla leaves no time to start"};
+    [FIT_SERVERLESS_PERFORMANCE] = "serverless jobs in performance mode"};
 
-static const label reasons[] = {[STAY_NOT] = {NULL, NULL},
-                                [STAY_CHEAPEST] = {"cheapest", "best measured"},
-                                [STAY_LATE] = {"late", "misses its sla"},
-                                [STAY_NO_PAYBACK] = {"no-payback", "no payback"},
-                                [STAY_SMALL] = {"small", "measure later"},
-                                [STAY_OUT_OF_REACH] = {"out-of-reach", "no trial in reach"},
-                                [STAY_UNPRICED] = {"unpriced", "no other priced"}};
+static const label reasons[STAY_REASON_COUNT] = {
+    [STAY_CHEAPEST] = {"cheapest", "cheapest measured"},
+    [STAY_LATE] = {"late", "misses its sla"},
+    [STAY_NO_PAYBACK] = {"no-payback", "no payback"},
+    [STAY_SMALL] = {"small", "too small to try yet"},
+    [STAY_OUT_OF_REACH] = {"out-of-reach", "no trial in reach"},
+    [STAY_UNPRICED] = {"unpriced", "too little known"}};
 
 static void write_payback(table *grid, const migration *of)
 {
@@ -48,7 +47,16 @@ static void write_payback(table *grid, const migration *of)
     }
 }
 
-static void write_trials(const workload_verdict *of, buffer *text)
+void write_verdict_counts(const advice *found, buffer *text)
+{
+    const size_t *counts = found->verdict_counts;
+    buffer_printf(text, "Workloads: %s to move, %s to measure first, %s to stay.",
+                  format_number((double)counts[VERDICT_MOVE], 7).text,
+                  format_number((double)counts[VERDICT_MEASURE], 7).text,
+                  format_number((double)counts[VERDICT_STAY], 7).text);
+}
+
+void write_trials(const workload_verdict *of, buffer *text)
 {
     if (of->call == VERDICT_MEASURE && of->trial_count == 0) {
         buffer_puts(text, "Today's cost is itself assumed; give serverless_dbus.");
@@ -87,19 +95,24 @@ static void write_verdict_row(table *grid, const advice *found, const workload_v
     page *to = grid->to;
     const bool prose = page_is_prose(to);
     const char *option = option_ids[of->option];
+    const char *current = option_ids[scenario_current(&found->source, of->row)];
     table_text(grid, scenario_name(&found->source, of->row));
     table_text(grid, verdicts[of->call].id);
-    table_text(grid, option_ids[scenario_current(&found->source, of->row)]);
+    table_text(grid, current);
     table_usd(grid, of->yearly_usd, largest_usd);
     table_text(grid, option);
     table_text(grid, reasons[of->reason].id);
-    buffer_puts(page_scratch(to), of->call == VERDICT_MEASURE ? "try " : "");
-    buffer_puts(&to->scratch, option != NULL ? option : reasons[of->reason].words);
+    if (of->call == VERDICT_STAY) {
+        buffer_puts(page_scratch(to), reasons[of->reason].words);
+    } else if (of->call == VERDICT_MOVE) {
+        buffer_printf(page_scratch(to), "%s to %s", current, option);
+    } else {
+        buffer_printf(page_scratch(to), "on %s", current);
+    }
     table_text(grid, buffer_text(&to->scratch));
     table_usd(grid, of->saved_yearly_usd, largest_usd);
     write_payback(grid, of->payback);
-    table_count(grid,
-                of->call == VERDICT_MEASURE && of->trial_count > 0 ? of->trials->speedup : NAN);
+    table_count(grid, of->call == VERDICT_MEASURE ? of->least_speedup : NAN);
     table_text(grid, prose ? fits[of->fit].words : fits[of->fit].id);
     buffer *text = page_scratch(to);
     if (to->format == FORMAT_JSON) {
@@ -114,22 +127,60 @@ static void write_verdict_row(table *grid, const advice *found, const workload_v
     }
 }
 
-static void explain_verdicts(page *to, const advice *found, const bool *fits_shown)
+/* Trials on a platform of one's own look the easiest, as running it is not in them. */
+void explain_trials(const advice *found, buffer *text)
 {
-    if (found->verdict_counts[VERDICT_MEASURE] > 0) {
-        page_note(
-            to,
-            "To win: the speed-up over today, and the runtime, at which an option that is not "
-            "measured ties with the best that is, before migration. Below 1x it may be slower.");
-    }
-    buffer *text = page_scratch(to);
-    buffer_puts(
-        text, "Fits: the Databricks compute that suits its uses, which need not be the cheapest.");
-    for (size_t fit = 0; fit < COUNT_OF(fits); fit++) {
-        if (fits_shown[fit]) {
-            buffer_printf(text, " \"%s\" is %s.", fits[fit].words, fit_meanings[fit]);
+    const workload_verdict *first = found->verdicts + found->verdict_counts[VERDICT_MOVE];
+    option_set tried = 0;
+    for (size_t i = 0; i < found->verdict_counts[VERDICT_MEASURE]; i++) {
+        for (uint32_t each = 0; each < first[i].trial_count; each++) {
+            tried |= 1U << (uint32_t)first[i].trials[each].option;
         }
     }
+    if (tried == 0) {
+        return;
+    }
+    buffer_puts(text, "To win: the speed-up over today, and the runtime, at which a trial breaks "
+                      "even, before any cost of moving. Below 1x it may be slower.");
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        if (option_in(tried, option) && option_is(option, TRAIT_SELF_RUN)) {
+            buffer_printf(text, " You would run %s yourself, which its figure leaves out.",
+                          option_ids[option]);
+        }
+    }
+}
+
+static void count_reasons(table *grid, const advice *found)
+{
+    size_t counts[STAY_REASON_COUNT] = {0};
+    for (size_t i = 0; i < found->base->rows; i++) {
+        counts[found->verdicts[i].reason]++;
+    }
+    buffer *text = page_scratch(grid->to);
+    for (stay_reason reason = STAY_NOT + 1; reason < STAY_REASON_COUNT; reason++) {
+        if (counts[reason] > 0) {
+            buffer_printf(text, "%s%s %s", text->length > 0 ? "; " : "In all: ",
+                          format_number((double)counts[reason], 7).text, reasons[reason].words);
+        }
+    }
+    table_detail(grid, buffer_text(text));
+}
+
+static void count_fits(page *to, const advice *found)
+{
+    size_t counts[FIT_COUNT] = {0};
+    for (size_t i = 0; i < found->base->rows; i++) {
+        counts[found->verdicts[i].fit]++;
+    }
+    buffer *text = page_scratch(to);
+    for (compute_fit fit = 0; fit < FIT_COUNT; fit++) {
+        if (counts[fit] > 0) {
+            buffer_printf(text, "%s%s for %s",
+                          text->length > 0 ? "; " : "What fits their uses, whatever it costs: ",
+                          fit_meanings[fit], format_number((double)counts[fit], 7).text);
+        }
+    }
+    buffer_puts(text, ". --workloads has each one's.");
     page_bullet(to, buffer_text(text));
 }
 
@@ -138,19 +189,21 @@ void report_verdicts(page *to, const advice_report *report)
     const advice *found = report->found;
     const size_t *counts = found->verdict_counts;
     const uint32_t of_moves = counts[VERDICT_MOVE] > 0 ? IN_ALL : IN_DATA;
-    const table_column columns[] = {{"Workload", "workload", ALIGN_CUT, IN_ALL},
-                                    {"Verdict", "verdict", ALIGN_LEFT, IN_FILES},
-                                    {NULL, "current", ALIGN_LEFT, IN_DATA},
-                                    {"A year", "current_yearly_usd", ALIGN_RIGHT, IN_ALL},
-                                    {NULL, "option", ALIGN_LEFT, IN_DATA},
-                                    {NULL, "reason", ALIGN_LEFT, IN_DATA},
-                                    {"Where, or why", NULL, ALIGN_CUT, IN_PROSE},
-                                    {"Saves", "saving_yearly_usd", ALIGN_RIGHT, of_moves},
-                                    {"Payback", "payback_month", ALIGN_LEFT, of_moves},
-                                    {NULL, "needed_speedup", ALIGN_RIGHT, IN_DATA},
-                                    {"Fits", "fit", ALIGN_LEFT, IN_ALL},
-                                    {"Trials", "trials", ALIGN_LEFT, IN_CSV | IN_MARKDOWN}};
-    bool fits_shown[COUNT_OF(fits)] = {false};
+    const table_column columns[] = {
+        {"Workload", "workload", ALIGN_CUT, IN_ALL},
+        {"Verdict", "verdict", ALIGN_LEFT, IN_FILES},
+        {NULL, "current", ALIGN_LEFT, IN_DATA},
+        {"A year", "current_yearly_usd", ALIGN_RIGHT, IN_ALL},
+        {NULL, "option", ALIGN_LEFT, IN_DATA},
+        {NULL, "reason", ALIGN_LEFT, IN_DATA},
+        {"Where, or why", NULL, ALIGN_CUT, IN_PROSE},
+        {"Saves", "saving_yearly_usd", ALIGN_RIGHT, of_moves},
+        {"Payback", "payback_month", ALIGN_LEFT, of_moves},
+        {NULL, "needed_speedup", ALIGN_RIGHT, IN_DATA},
+        {"Fits", "fit", ALIGN_LEFT, report->by_workload ? IN_ALL : IN_FILES},
+        {"Trials", "trials", ALIGN_LEFT, IN_CSV | IN_MARKDOWN}};
+    const size_t tops[VERDICT_COUNT] = {report->top, report->top, report->top_stay};
+    bool cut = false;
     table grid;
     table_begin_list(&grid, to, "workloads", columns, COUNT_OF(columns));
     const workload_verdict *first = found->verdicts;
@@ -160,21 +213,25 @@ void report_verdicts(page *to, const advice_report *report)
                           format_count((double)counts[call], "workload").text);
             table_section(&grid, buffer_text(&to->scratch));
         }
-        for (size_t i = 0; i < smaller(counts[call], report->top); i++) {
+        for (size_t i = 0; i < smaller(counts[call], tops[call]); i++) {
             /* Whole dollars leave room for names, unless all is small. */
             write_verdict_row(&grid, found, &first[i], 100 * found->base->today.yearly_usd);
-            fits_shown[first[i].fit] = true;
         }
+        cut = cut || counts[call] > tops[call];
+    }
+    if (counts[VERDICT_STAY] > report->top_stay) {
+        count_reasons(&grid, found);
     }
     table_end(&grid);
     page_gap(to);
-    for (verdict call = 0; call < VERDICT_COUNT; call++) {
-        if (counts[call] > report->top) {
-            page_note(to, "%s lists %zu of %s; --top 0 lists all.", verdicts[call].title,
-                      report->top, format_count((double)counts[call], "workload").text);
-        }
+    if (cut) {
+        page_note(to, "This lists the largest of each kind; --top 0 lists all.");
     }
-    explain_verdicts(to, found, fits_shown);
+    explain_trials(found, page_scratch(to));
+    if (to->scratch.length > 0) {
+        page_bullet(to, buffer_text(&to->scratch));
+    }
+    count_fits(to, found);
 }
 
 static const char *standing_of(const migration *of)

@@ -181,6 +181,22 @@ TEST(a_trial_must_show_the_break_even)
     assert_near(trial_on(OPTION_PHOTON)->speedup, 2.5);
 }
 
+TEST(no_trial_is_put_first)
+{
+    advise(PRICES, NODE TEN_HOURS ", 'read': '100 GiB'");
+    assert_int_equal(found.verdicts->option, OPTION_NONE);
+    assert_int_equal(found.verdicts->trials[0].option, OPTION_PHOTON);
+    assert_near(found.verdicts->least_speedup, 50 / (75 - 0.81));
+}
+
+TEST(speed_does_not_shorten_the_hours_that_people_work)
+{
+    advise(PRICES, NODE TEN_HOURS ", 'read': '100 GiB', 'uses': ['interactive']");
+    assert_null(trial_on(OPTION_PHOTON));
+    assert_non_null(trial_on(OPTION_SERVERLESS));
+    assert_non_null(trial_on(OPTION_QUANTON_INFRA));
+}
+
 /* $75 a month today, $62.50 on Photon and $25 on serverless. */
 #define MEASURED NODE TEN_HOURS ", 'speedup': {'photon': 2}, 'serverless_dbus': 2.5"
 #define SERVERLESS_COSTS(keys) PRICES "'plan': {'migration': {'serverless': {" keys "}}}, "
@@ -256,6 +272,7 @@ RUN_TESTS(T(only_scheduled_work_leaves_all_purpose_compute), T(overlapping_savin
           T(a_reservation_needs_more_than_its_break_even_use),
           T(a_stream_is_scheduled_or_reserved_but_not_both),
           T(types_are_chosen_by_machines_and_dbus_together), T(a_trial_must_show_the_break_even),
+          T(no_trial_is_put_first), T(speed_does_not_shorten_the_hours_that_people_work),
           T(workloads_that_move_to_one_option_pay_back_together),
           T(a_dear_migration_gives_way_to_the_next_best),
           T(moves_may_pay_only_together_in_quantons_bands), T(small_jobs_are_measured_later),

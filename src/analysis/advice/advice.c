@@ -103,11 +103,12 @@ static bool begin(adviser *work)
             fail_memory(work->err));
 }
 
-bool advice_find(advice *out, const scenario *source, double spot_discount, tco_error *err)
+typedef bool (*step)(adviser *work);
+
+/* `steps` ends in NULL. */
+static bool take_steps(advice *out, const scenario *source, double spot_discount, const step *steps,
+                       tco_error *err)
 {
-    static bool (*const steps[])(adviser *) = {
-        begin,           advise_moves,    advise_uptime, advise_purchases,
-        advise_machines, combine_savings, reach_verdicts};
     *out = (advice){0};
     scenario_derive(&out->source, source);
     out->base = compare_classic_too(&out->source, err) ? comparison_make(&out->source, err) : NULL;
@@ -118,13 +119,27 @@ bool advice_find(advice *out, const scenario *source, double spot_discount, tco_
                     .spot_discount = spot_discount,
                     .err = err};
     bool ok = out->base != NULL;
-    for (size_t i = 0; ok && i < COUNT_OF(steps); i++) {
+    for (size_t i = 0; ok && steps[i] != NULL; i++) {
         ok = may_continue(err) && steps[i](&work) &&
              (!(work.failed || plans.values.failed) || fail_memory(err));
     }
     evaluation_free(&plans);
     arena_free(&work.memory);
     return ok;
+}
+
+bool advice_find(advice *out, const scenario *source, double spot_discount, tco_error *err)
+{
+    static const step steps[] = {begin,           choose_destinations, advise_moves,
+                                 advise_uptime,   advise_purchases,    advise_machines,
+                                 combine_savings, reach_verdicts,      NULL};
+    return take_steps(out, source, spot_discount, steps, err);
+}
+
+bool advice_find_verdicts(advice *out, const scenario *source, tco_error *err)
+{
+    static const step steps[] = {begin, choose_destinations, reach_verdicts, NULL};
+    return take_steps(out, source, NAN, steps, err);
 }
 
 void advice_free(advice *found)

@@ -71,7 +71,8 @@ typedef enum {
     STAY_NO_PAYBACK,
     STAY_SMALL,
     STAY_OUT_OF_REACH,
-    STAY_UNPRICED
+    STAY_UNPRICED,
+    STAY_REASON_COUNT
 } stay_reason;
 
 typedef enum {
@@ -80,17 +81,18 @@ typedef enum {
     FIT_WAREHOUSE,
     FIT_JOB_COMPUTE,
     FIT_SERVERLESS,
-    FIT_SERVERLESS_PERFORMANCE
+    FIT_SERVERLESS_PERFORMANCE,
+    FIT_COUNT
 } compute_fit;
 
 typedef struct {
     double yearly_usd;        /* today */
     double saved_yearly_usd;  /* by its move; else NaN */
-    double priority;          /* orders those of one verdict */
+    double least_speedup;     /* that any of its trials must show; else NaN */
     const migration *payback; /* of its move; else NULL */
-    const trial *trials;      /* the easiest first */
+    const trial *trials;      /* in the order of the options, which favours none */
     uint32_t row, trial_count;
-    option_id option; /* to move to, or to try first; else OPTION_NONE */
+    option_id option; /* to move to; else OPTION_NONE */
     verdict call;
     stay_reason reason;
     compute_fit fit;
@@ -112,7 +114,7 @@ typedef struct {
     double combined_monthly_usd[SUM_COUNT];
     migration migrations[3 * OPTION_COUNT]; /* advised, turned down, and assumed */
     size_t migration_count;
-    workload_verdict *verdicts; /* one for each workload, by verdict and then by priority */
+    workload_verdict *verdicts; /* one for each workload, by verdict, the most money first */
     size_t verdict_counts[VERDICT_COUNT];
     advice_gap gaps[GAP_COUNT];
     scenario source; /* derived from the one given */
@@ -122,6 +124,8 @@ typedef struct {
 /* A `spot_discount` that is not NaN replaces the catalog's figures. `out` must not move afterwards.
  * Call advice_free() whether or not this succeeds. */
 bool advice_find(advice *out, const scenario *source, double spot_discount, tco_error *err);
+/* The same without the savings, which take most of the time. */
+bool advice_find_verdicts(advice *out, const scenario *source, tco_error *err);
 void advice_free(advice *found);
 
 static inline const row_edit *saving_edits(const advice *found, const saving *of)

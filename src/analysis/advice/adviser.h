@@ -77,6 +77,12 @@ static inline bool is_billed_without_job(const adviser *work, size_t row)
            gives(work, KEY_WORKSPACE_ID, row) && !gives(work, KEY_JOB_ID, row);
 }
 
+/* People keep the cluster up for as long as they work, however fast it is. */
+static inline bool is_attended(const adviser *work, size_t row)
+{
+    return uses_any(work, row, USES_INTERACTIVE) || is_billed_without_job(work, row);
+}
+
 /* Whether the option rents the workload's own cluster. */
 static inline bool has_cluster(option_id option)
 {
@@ -101,7 +107,9 @@ bool try_rule(adviser *work, rule proposer, void *context);
 /* Of the savings from `first` on, keeps each workload's largest. */
 bool keep_best(adviser *work, size_t first);
 
-/* The steps, in order. */
+/* The steps, in order. The first fills `destinations`, `turned_down` and the measured migrations.
+ */
+bool choose_destinations(adviser *work);
 bool advise_moves(adviser *work);
 bool advise_uptime(adviser *work);
 bool advise_purchases(adviser *work);
@@ -110,8 +118,6 @@ bool combine_savings(adviser *work);
 bool reach_verdicts(adviser *work);
 
 /* migrations.c */
-/* Fills `destinations`, `turned_down` and the migrations that are measured. */
-bool choose_destinations(adviser *work);
 /* Whether plan.migration or a commit can make a move there cost more than its month shows. */
 bool costs_to_adopt(const adviser *work, option_id option);
 /* The plan's figures where each workload goes to its destination, if that is `option`. */

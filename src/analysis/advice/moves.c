@@ -109,9 +109,6 @@ static bool may_turn_photon_off(const adviser *work, size_t row)
 
 bool advise_moves(adviser *work)
 {
-    if (!choose_destinations(work)) {
-        return false;
-    }
     for (size_t row = 0; row < work->inputs->rows; row++) {
         const option_id from = current_at(work, row);
         const option_id to = (option_id)work->destinations[row];

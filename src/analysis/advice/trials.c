@@ -20,21 +20,6 @@ static double target_usd(const adviser *work, size_t row, option_id option)
            series_at(&work->on[option].lone_fee_usd, row);
 }
 
-/* An sla can make several need the same. */
-static bool is_easier(const trial *a, const trial *b)
-{
-    return a->speedup != b->speedup ? a->speedup < b->speedup : a->option < b->option;
-}
-
-static void add_in_order(trial *trials, uint32_t *count, trial added)
-{
-    uint32_t at = (*count)++;
-    for (; at > 0 && is_easier(&added, &trials[at - 1]); at--) {
-        trials[at] = trials[at - 1];
-    }
-    trials[at] = added;
-}
-
 static trial trial_at(const adviser *work, size_t row, option_id option, double scale, double dbus)
 {
     const double today_hours = is_sized(work, row) ? series_at(&work->today_runtime, row) : NAN;
@@ -59,9 +44,10 @@ static bool try_option(adviser *work, option_id option, trial *const *room, doub
             frame_series(&work->plans->values, work->plans->terms.options[option].trial_own_dbus);
     }
     for (size_t row = 0; row < rows; row++) {
-        if (!isnan(scales[row])) {
-            add_in_order(room[row], &work->found->verdicts[row].trial_count,
-                         trial_at(work, row, option, scales[row], series_at(&dbus, row)));
+        const bool needs_fewer_hours = scales[row] < 1 && !option_is(option, TRAIT_BY_DBUS);
+        if (!isnan(scales[row]) && !(needs_fewer_hours && is_attended(work, row))) {
+            room[row][work->found->verdicts[row].trial_count++] =
+                trial_at(work, row, option, scales[row], series_at(&dbus, row));
         }
     }
     return true;
@@ -86,8 +72,9 @@ bool find_trials(adviser *work)
             next += is_untried(work, row, option->id);
         }
     }
-    for (const outcome *option = found->base->options; ok && option < end; option++) {
-        ok = option->assumed == 0 || try_option(work, option->id, room, scales);
+    for (option_id id = 0; ok && id < OPTION_COUNT; id++) {
+        const outcome *option = comparison_outcome(found->base, id);
+        ok = option == NULL || option->assumed == 0 || try_option(work, id, room, scales);
     }
     return ok || fail_memory(work->err);
 }

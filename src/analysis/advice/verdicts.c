@@ -15,7 +15,7 @@ static compute_fit fit_of(const adviser *work, size_t row, double longest_hours)
     if (option_is(current_at(work, row), TRAIT_WAREHOUSE)) {
         return FIT_WAREHOUSE;
     }
-    if (uses_any(work, row, USES_INTERACTIVE) || is_billed_without_job(work, row)) {
+    if (is_attended(work, row)) {
         return needs_cluster ? FIT_ALL_PURPOSE : FIT_NOTEBOOKS;
     }
     if (uses_any(work, row, USES_SQL_ONLY) && !needs_cluster) {
@@ -56,28 +56,30 @@ static void judge(const adviser *work, size_t row, workload_verdict *out)
     const option_id to = (option_id)work->destinations[row];
     out->row = (uint32_t)row;
     out->yearly_usd = MONTHS_PER_YEAR * series_at(&work->workload_usd, row);
-    out->saved_yearly_usd = NAN;
+    out->saved_yearly_usd = out->least_speedup = NAN;
+    out->option = OPTION_NONE;
+    if (is_assumed_today(work, row)) {
+        out->trial_count = 0; /* there is nothing firm to beat */
+    }
+    for (uint32_t i = 0; i < out->trial_count; i++) {
+        out->least_speedup = fmin(out->least_speedup, out->trials[i].speedup);
+    }
     if (to != current_at(work, row)) {
         out->call = VERDICT_MOVE;
         out->option = to;
         out->payback = advised_migration(work->found, to);
-        out->priority = out->saved_yearly_usd =
-            MONTHS_PER_YEAR * series_at(&work->on[to].lone_saving_usd, row);
-    } else if (is_assumed_today(work, row)) {
+        out->saved_yearly_usd = MONTHS_PER_YEAR * series_at(&work->on[to].lone_saving_usd, row);
+    } else if (is_assumed_today(work, row) || out->least_speedup <= REACHABLE_SPEEDUP) {
         out->call = VERDICT_MEASURE;
-        out->option = to;
-        out->trial_count = 0; /* there is nothing firm to beat */
-        out->priority = out->yearly_usd;
-    } else if (out->trial_count > 0 && out->trials[0].speedup <= REACHABLE_SPEEDUP) {
-        out->call = VERDICT_MEASURE;
-        out->option = out->trials[0].option;
-        out->priority = out->yearly_usd / fmax(out->trials[0].speedup, 1);
     } else {
         out->call = VERDICT_STAY;
-        out->option = OPTION_NONE;
         out->reason = reason_to_stay(work, row);
-        out->priority = out->yearly_usd;
     }
+}
+
+static double stake_usd(const workload_verdict *of)
+{
+    return of->call == VERDICT_MOVE ? of->saved_yearly_usd : of->yearly_usd;
 }
 
 static int in_order(const void *left, const void *right)
@@ -87,8 +89,8 @@ static int in_order(const void *left, const void *right)
     if (a->call != b->call) {
         return ORDER_OF(a->call, b->call);
     }
-    return a->priority != b->priority ? ORDER_OF(b->priority, a->priority)
-                                      : ORDER_OF(a->row, b->row);
+    return stake_usd(a) != stake_usd(b) ? ORDER_OF(stake_usd(b), stake_usd(a))
+                                        : ORDER_OF(a->row, b->row);
 }
 
 /* A trial takes as much work for a small job as for a large one, so the small ones wait. */
@@ -105,8 +107,6 @@ static void put_off_small_trials(advice *found)
         if (left_usd <= 0) {
             next->call = VERDICT_STAY;
             next->reason = STAY_SMALL;
-            next->option = OPTION_NONE;
-            next->priority = next->yearly_usd;
             counts[VERDICT_MEASURE]--;
             counts[VERDICT_STAY]++;
         }
@@ -124,8 +124,7 @@ static bool has_trial(const workload_verdict *of, option_id option)
     return has;
 }
 
-/* What the trials are for: the plan's figures if the option ran these workloads at today's speed.
- */
+/* What the trials are for: the plan's figures if the option ran them at today's speed. */
 static void foresee_migration(adviser *work, option_id option)
 {
     advice *found = work->found;

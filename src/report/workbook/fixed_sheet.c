@@ -2,9 +2,12 @@
 #include "analysis/risk.h"
 #include "analysis/sensitivity.h"
 #include "base/error.h"
+#include "base/order.h"
+#include "report/advice_report.h"
 #include "report/workbook/sheets.h"
 
 enum { COLUMNS = 6, LABEL_WIDTH = 44, NUMBER_WIDTH = 18, PAGE_CHARACTERS = 140 };
+enum { VERDICTS_LISTED = 50 }; /* of the moves, and of the trials */
 
 static void write_line(pen *to, cell_role role, const char *text)
 {
@@ -34,16 +37,63 @@ static void write_costs(pen *to, const ranking *ranked)
     }
 }
 
+static void write_moves(pen *to, const advice *found)
+{
+    static const char *const titles[] = {
+        "Move", "A year today (USD)", "Saves a year (USD)", "Payback month", "From", "To"};
+    const size_t count = smaller(found->verdict_counts[VERDICT_MOVE], VERDICTS_LISTED);
+    if (count == 0) {
+        return;
+    }
+    write_header(to, titles, COUNT_OF(titles));
+    for (const workload_verdict *next = found->verdicts; next < found->verdicts + count;
+         next++, pen_down(to, 1)) {
+        pen_text(to, ROLE_FIXED, SHAPE_TEXT, scenario_name(&found->source, next->row));
+        pen_number(to, ROLE_FIXED, SHAPE_USD, next->yearly_usd);
+        pen_number(to, ROLE_FIXED, SHAPE_USD, next->saved_yearly_usd);
+        pen_number(to, ROLE_FIXED, SHAPE_GENERAL, next->payback->payback_month);
+        pen_text(to, ROLE_FIXED, SHAPE_GENERAL,
+                 option_ids[scenario_current(&found->source, next->row)]);
+        pen_text(to, ROLE_FIXED, SHAPE_GENERAL, option_ids[next->option]);
+    }
+    write_line(to, ROLE_FIXED,
+               "Savings are before the cost of moving. Payback counts the migration "
+               "costs and any commit on Inputs, as exported; a cost of 0 makes a move free.");
+}
+
+static void write_measurements(pen *to, const advice *found)
+{
+    static const char *const titles[] = {"Measure first", "A year today (USD)", "", "", "", ""};
+    book *in = to->in;
+    const workload_verdict *first = found->verdicts + found->verdict_counts[VERDICT_MOVE];
+    const size_t count = smaller(found->verdict_counts[VERDICT_MEASURE], VERDICTS_LISTED);
+    if (count == 0) {
+        return;
+    }
+    write_header(to, titles, COUNT_OF(titles));
+    for (const workload_verdict *next = first; next < first + count; next++, pen_down(to, 1)) {
+        pen_text(to, ROLE_FIXED, SHAPE_TEXT, scenario_name(&found->source, next->row));
+        pen_number(to, ROLE_FIXED, SHAPE_USD, next->yearly_usd);
+        buffer_puts(&in->text, "  ");
+        write_trials(next, &in->text);
+        pen_text(to, ROLE_FIXED, SHAPE_TEXT, buffer_keep(&in->text, &in->memory));
+    }
+    explain_trials(found, &in->text);
+    write_line(to, ROLE_FIXED, buffer_keep(&in->text, &in->memory));
+}
+
 static void write_levers(pen *to, const sensitivity *found)
 {
     static const char *const titles[] = {
         "Input", "Low", "High", "Gap at low (USD)", "Gap at high (USD)", "The winner changes"};
     book *in = to->in;
-    write_line(to, ROLE_PLAIN,
-               BOOK_TEXT(in,
-                         "How each input moves the gap of %s a month between %s and %s. 1.2x is a "
-                         "factor on every workload's value.",
-                         format_usd(found->lead_usd).text, found->best.label, found->second.label));
+    write_line(
+        to, ROLE_PLAIN,
+        BOOK_TEXT(in,
+                  "How each input moves the gap of %s a month between %s and %s%s. 1.2x is a "
+                  "factor on every workload's value.",
+                  format_usd(found->lead_usd).text, found->best.label, found->second.label,
+                  found->second.basis == TCO_BASIS_GIVEN ? "" : " (assumed)"));
     write_header(to, titles, COUNT_OF(titles));
     for (const lever *next = found->levers; next < found->levers + found->count;
          next++, pen_down(to, 1)) {
@@ -85,6 +135,26 @@ static bool excuse(pen *to, tco_error *err)
 {
     write_line(to, ROLE_PLAIN, BOOK_TEXT(to->in, "None: %s.", err->message));
     return err->status != TCO_NO_MEMORY && may_continue(err);
+}
+
+static bool write_advice(pen *to, tco_error *err)
+{
+    book *in = to->in;
+    write_line(to, ROLE_STRONG, "Workload by workload (fixed)");
+    advice found;
+    const bool ok = advice_find_verdicts(&found, in->result->priced.inputs.source, err);
+    if (ok) {
+        write_verdict_counts(&found, &in->text);
+        if (found.verdict_counts[VERDICT_MOVE] > VERDICTS_LISTED ||
+            found.verdict_counts[VERDICT_MEASURE] > VERDICTS_LISTED) {
+            buffer_printf(&in->text, " Each list has the %d largest at most.", VERDICTS_LISTED);
+        }
+        write_line(to, ROLE_PLAIN, buffer_keep(&in->text, &in->memory));
+        write_moves(to, &found);
+        write_measurements(to, &found);
+    }
+    advice_free(&found);
+    return ok || excuse(to, err);
 }
 
 static bool write_sensitivity(pen *to, tco_error *err)
@@ -134,5 +204,5 @@ bool write_fixed_results(book *in, const ranking *ranked, simulation how, tco_er
                "Fixed results: tco worked these out when it exported the scenario. They do not "
                "follow your changes.");
     write_costs(&to, ranked);
-    return write_sensitivity(&to, err) && write_risk(&to, how, err);
+    return write_advice(&to, err) && write_sensitivity(&to, err) && write_risk(&to, how, err);
 }

@@ -61,10 +61,27 @@ static fact monthly_verdict(book *in, const ranking *ranked)
                     caveats(in, ranked, best, RANKED_LOW, ranked->lowest_bound_usd));
 }
 
+static fact input_fact(book *in, key_id key)
+{
+    return fact_of(in, book_term(in, key_term(&in->result->priced.terms.words, key)));
+}
+
+/* Without it, the plan's total does not seem to follow from the month's. */
+static fact plan_scope(book *in)
+{
+    const fact other_usd = input_fact(in, KEY_PLAN_OTHER_SPEND);
+    return SENTENCE(
+        in, "The plan is {} months, with the growth and the costs of migration on Inputs.{}",
+        input_fact(in, KEY_PLAN_MONTHS),
+        fact_if(in, fact_less(in, FACT_ZERO, other_usd),
+                SENTENCE(in, " Its totals also have other Databricks spend, {$0} a month at list.",
+                         other_usd),
+                FACT_EMPTY));
+}
+
 static fact plan_verdict(book *in, const ranking *ranked)
 {
-    const fact months =
-        fact_of(in, book_term(in, key_term(&in->result->priced.terms.words, KEY_PLAN_MONTHS)));
+    const fact months = input_fact(in, KEY_PLAN_MONTHS);
     const fact best = ranked->plan_winner;
     return SENTENCE(
         in,
@@ -81,7 +98,11 @@ static void write_verdicts(pen *to, const ranking *ranked)
     const fact contest = fact_less(in, (fact){"1", 1, NULL}, ranked->rivals);
     const fact none =
         fact_if(in, CHECKS_PASS,
-                fact_words(in, "No other option has been measured, so none is named cheapest."),
+                SENTENCE(in,
+                         "Today costs {$} a month. No other option is measured for all its "
+                         "workloads, so none is named cheapest. "
+                         "Fixed results says which single workloads to move or to measure.",
+                         ranked->cells[0][RANKED_MONTHLY]),
                 fact_words(in, "A check on the sheet Notes fails, so no cost is shown."));
     write_line(to, ROLE_STRONG, fact_if(in, contest, monthly_verdict(in, ranked), none));
     write_line(to, ROLE_STRONG, fact_if(in, contest, plan_verdict(in, ranked), FACT_EMPTY));
@@ -147,6 +168,7 @@ void write_summary(book *in, const ranking *ranked)
                           "never wins. Workloads that an option cannot take stay where they are, "
                           "at today's cost. Operating your own platform is only in the plan, and "
                           "only as far as Inputs gives it. Notes has what else is not counted."));
+    write_line(&to, ROLE_FIXED, plan_scope(in));
     add_charts(in, ranked, to.at.row);
     worksheet_gridlines(pen_sheet(&to), LXW_HIDE_ALL_GRIDLINES);
     worksheet_fit_to_pages(pen_sheet(&to), 1, 1);

@@ -23,7 +23,7 @@ void report_migrations(page *to, const advice *found);
 /* The words that the workbook shares. */
 void write_verdict_counts(const advice *found, buffer *text);
 void write_trials(const workload_verdict *of, buffer *text);
-/* What write_trials() means. It writes nothing where no workload to measure first has a trial. */
+/* What write_trials() means. It writes nothing where no trial is shown. */
 void explain_trials(const advice *found, buffer *text);
 
 #endif

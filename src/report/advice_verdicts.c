@@ -56,14 +56,26 @@ void write_verdict_counts(const advice *found, buffer *text)
                   format_number((double)counts[VERDICT_STAY], 7).text);
 }
 
+/* A move's saving may not be its option's doing: one that is not measured may cost less still, at
+ * today's speed. A platform of one's own nearly always seems to, so it does not count. */
+static bool shows_trials(const workload_verdict *of)
+{
+    bool rivalled = false;
+    for (const trial *next = of->trials; next < of->trials + of->trial_count; next++) {
+        rivalled = rivalled || (next->speedup <= 1 && !option_is(next->option, TRAIT_SELF_RUN));
+    }
+    return of->call == VERDICT_MEASURE || (of->call == VERDICT_MOVE && rivalled);
+}
+
 void write_trials(const workload_verdict *of, buffer *text)
 {
     if (of->call == VERDICT_MEASURE && of->trial_count == 0) {
         buffer_puts(text, "Today's cost is itself assumed; give serverless_dbus.");
     }
+    const char *lead =
+        of->call == VERDICT_MOVE ? "Not tried, and may do better. To win: " : "To win: ";
     for (const trial *next = of->trials; next < of->trials + of->trial_count; next++) {
-        buffer_printf(text, "%s%s ", next == of->trials ? "To win: " : ", ",
-                      option_ids[next->option]);
+        buffer_printf(text, "%s%s ", next == of->trials ? lead : ", ", option_ids[next->option]);
         if (!isnan(next->dbus_per_run)) {
             buffer_printf(text, "under %s DBU a run", format_number(next->dbus_per_run, 3).text);
         } else if (isnan(next->runtime_hours)) {
@@ -117,7 +129,7 @@ static void write_verdict_row(table *grid, const advice *found, const workload_v
     buffer *text = page_scratch(to);
     if (to->format == FORMAT_JSON) {
         write_trials_json(&to->json, of);
-    } else if (!prose || of->call == VERDICT_MEASURE) {
+    } else if (!prose || shows_trials(of)) {
         write_trials(of, text);
     }
     table_text(grid, buffer_text(text));
@@ -130,11 +142,11 @@ static void write_verdict_row(table *grid, const advice *found, const workload_v
 /* Trials on a platform of one's own look the easiest, as running it is not in them. */
 void explain_trials(const advice *found, buffer *text)
 {
-    const workload_verdict *first = found->verdicts + found->verdict_counts[VERDICT_MOVE];
     option_set tried = 0;
-    for (size_t i = 0; i < found->verdict_counts[VERDICT_MEASURE]; i++) {
-        for (uint32_t each = 0; each < first[i].trial_count; each++) {
-            tried |= 1U << (uint32_t)first[i].trials[each].option;
+    for (const workload_verdict *next = found->verdicts; next < found->verdicts + found->base->rows;
+         next++) {
+        for (uint32_t i = 0; shows_trials(next) && i < next->trial_count; i++) {
+            tried |= 1U << (uint32_t)next->trials[i].option;
         }
     }
     if (tried == 0) {

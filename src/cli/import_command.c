@@ -11,10 +11,11 @@
 /* The bill's comes last, as it has the most to say about a file that is none of these. */
 static const importer *const importers[] = {&log_importer, &job_importer, &bill_importer};
 
+enum { FILES_LOOKED_AT = 16 };
+
 /* By the first file that one of them knows. */
 static const importer *choose_importer(file_list *files, tco_error *err)
 {
-    enum { FILES_LOOKED_AT = 16 };
     bool is_readable = true; /* the first is */
     for (size_t i = 0; i < files->found.count && i < FILES_LOOKED_AT; i++) {
         tco_error later;
@@ -36,6 +37,22 @@ static const importer *choose_importer(file_list *files, tco_error *err)
     }
     error_append(err, "; `tco help import` says what it takes");
     return NULL;
+}
+
+/* Else the bill's reader would call the first log a bad export. */
+static bool is_one_kind(const importer *chosen, file_list *files, tco_error *err)
+{
+    for (size_t i = 0; chosen == &bill_importer && i < files->found.count && i < FILES_LOOKED_AT;
+         i++) {
+        tco_error unused;
+        const char *head = file_head(&files->found.items[i], &unused);
+        if (head != NULL && log_importer.recognises(head)) {
+            return fail(err,
+                        "%s is an event log; import the bill alone, and then its logs with --into",
+                        file_display_name(files->found.items[i].path));
+        }
+    }
+    return true;
 }
 
 exit_status run_import(invocation *call)
@@ -63,7 +80,8 @@ exit_status run_import(invocation *call)
     bool ok = draft_open(&text, &call->prices, argument_text(args, FLAG_INTO), err) &&
               files_find(&request.files, args->operands, args->operand_count, err);
     const importer *chosen = ok ? choose_importer(&request.files, err) : NULL;
-    ok = chosen != NULL && chosen->fill(&request, &text, err);
+    ok = chosen != NULL && is_one_kind(chosen, &request.files, err) &&
+         chosen->fill(&request, &text, err);
     if (ok) {
         draft_amount(&text, WHOLE_SCENARIO, KEY_DISCOUNT_DBU, discount);
         if (argument_given(args, FLAG_PRICING) != NULL) {

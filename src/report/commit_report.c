@@ -30,6 +30,17 @@ static void write_refusal(const sizing *found, buffer *text)
     }
 }
 
+/* As in a scenario from a bill. Runs differ too little to show the risk of a whole term. */
+static bool draws_only_past_runs(const sizing *found)
+{
+    bool only = true;
+    for (size_t i = 0; i < found->inputs.count; i++) {
+        const uncertainty *next = &found->inputs.inputs[i];
+        only = only && next->workload != NULL && next->sample_count > 0;
+    }
+    return only;
+}
+
 static void write_verdict(const sizing *found, buffer *text)
 {
     const commit_offer *best = found->best;
@@ -59,6 +70,10 @@ static void write_verdict(const sizing *found, buffer *text)
     }
     if (!found->demand_varies) {
         buffer_puts(text, " This takes demand as certain.");
+    } else if (draws_only_past_runs(found)) {
+        buffer_puts(
+            text,
+            " This takes growth as certain, so the risk is larger: give plan.growth a range.");
     }
 }
 

@@ -17,6 +17,7 @@ typedef enum {
     FLAG_ALERT,
     FLAG_ROWS,
     FLAG_INTO,
+    FLAG_SCENARIO_OUTPUT,
     FLAG_INSTANCE,
     FLAG_RUNTIME,
     FLAG_RUNS,

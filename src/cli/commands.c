@@ -157,13 +157,13 @@ const command commands[] = {
               "tco usage export/ --report photon",
               "tco usage export/ --report weekly --alert 15%")},
     {"import", AT_SHELL, OFFER_FILES, "FILE...", 1, SIZE_MAX,
-     ALWAYS | OF_BILL | FLAG(PRICING) | FLAG(TIER) | FLAG(INTO) | FLAG(INSTANCE) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(SPOT_DISCOUNT), run_import,
+     ALWAYS | OF_BILL | FLAG(PRICING) | FLAG(TIER) | FLAG(INTO) | FLAG(SCENARIO_OUTPUT) | FLAG(FORCE) | FLAG(INSTANCE) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(SPOT_DISCOUNT), run_import,
      "write a scenario from a bill, event logs or job definitions",
      "Write a scenario to standard output, from one kind of evidence: exports of Databricks' system "
      "tables, Spark event logs, or job and cluster JSON. With --into, fill in a scenario that has "
      "those jobs.",
      EXAMPLES("tco import export/ --region us-west-2 > bill.json",
-              "tco import logs/ --into bill.json > measured.json",
+              "tco import logs/ --into bill.json -o bill.json",
               "tco import job.json --runtime 40m > job-cost.json")},
     {"sql", AT_SHELL, OFFER_QUERIES, "[QUERY]...", 0, SIZE_MAX, ALWAYS | FLAG(SINCE) | FLAG(UNTIL), run_sql,
      "print the queries that export Databricks' system tables",

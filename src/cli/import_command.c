@@ -7,6 +7,7 @@
 #include "evidence/jobs/job_import.h"
 #include "evidence/usage/bill_import.h"
 #include "evidence/usage/price_overlay.h"
+#include "report/save.h"
 
 /* The bill's comes last, as it has the most to say about a file that is none of these. */
 static const importer *const importers[] = {&log_importer, &job_importer, &bill_importer};
@@ -55,6 +56,26 @@ static bool is_one_kind(const importer *chosen, file_list *files, tco_error *err
     return true;
 }
 
+static bool write_scenario(invocation *call, draft *text)
+{
+    const char *path = argument_text(&call->args, FLAG_SCENARIO_OUTPUT);
+    const char *into = argument_text(&call->args, FLAG_INTO);
+    if (path == NULL || strcmp(path, "-") == 0) {
+        return draft_write(text, &call->to.out, &call->err);
+    }
+    const bool replaces = argument_given(&call->args, FLAG_FORCE) != NULL ||
+                          (into != NULL && strcmp(into, path) == 0);
+    buffer json = {0};
+    const bool ok =
+        draft_write(text, &json, &call->err) && (!json.failed || fail_memory(&call->err)) &&
+        save_file(path, json.data, json.length, replaces ? SAVE_REPLACING : SAVE_NEW, &call->err);
+    if (ok) {
+        page_say(&call->to, STYLE_PLAIN, "Wrote %s.", path);
+    }
+    buffer_free(&json);
+    return ok;
+}
+
 exit_status run_import(invocation *call)
 {
     const arguments *args = &call->args;
@@ -87,7 +108,7 @@ exit_status run_import(invocation *call)
         if (argument_given(args, FLAG_PRICING) != NULL) {
             draft_note(&text, "It was imported with --pricing; give that again when you price it.");
         }
-        ok = call->has_report = draft_write(&text, &call->to.out, err);
+        ok = call->has_report = write_scenario(call, &text);
     }
     page_warn_lines(&call->to, buffer_text(&text.remarks));
     draft_free(&text);

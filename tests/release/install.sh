@@ -15,7 +15,7 @@ try() {
     bin/tco usage share/tco/scenarios/account -f json | grep -q '"total_usd": 43\.626257504629730300326'
     # shellcheck disable=SC2046
     "$2" share/doc/tco/quote.c $(PKG_CONFIG_PATH=lib/pkgconfig pkg-config --cflags --libs tco) -o "$work/quote"
-    LD_LIBRARY_PATH=lib "$work/quote" | grep -q 'dbu: \$12\.35'
+    (cd share/tco && LD_LIBRARY_PATH=$prefix/lib "$work/quote") | grep -q 'cheapest at 60% off: photon'
     echo "installed from the $1 with $2"
 }
 

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/order.h"
 
-enum { NO_SAVING = UINT32_MAX };
+#define NO_SAVING UINT32_MAX
 
 typedef struct {
     uint32_t first, cursor, on_trial; /* savings */
@@ -156,7 +156,7 @@ static void link_by_workload(combiner *all, size_t count)
     for (size_t pass = 0; pass < 2; pass++) {
         for (size_t i = count; i-- > 0;) {
             const saving *next = &all->savings[i];
-            if ((is_move(next) && next->option == all->work->destinations[next->row]) ==
+            if ((is_move(next) && (double)next->option == all->work->destinations[next->row]) ==
                 (pass == 1)) {
                 all->next[i] = all->rows[next->row].first;
                 all->rows[next->row].first = (uint32_t)i;

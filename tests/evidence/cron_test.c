@@ -42,6 +42,26 @@ TEST(years_count_from_the_given_month)
     assert_near(runs_a_year("0 0 0 1 1 ? 2099"), 0);
 }
 
+/* The days are those on which Quartz 2.3.2 fires. */
+TEST(what_quartz_ignores_is_ignored)
+{
+    const struct {
+        const char *expression;
+        double runs;
+    } cases[] = {{"0 0 0 ? * MON-FRI/2", 365 * 5 / 7.0},
+                 {"0 0 0 ? * MON-FRIDAY", 365 * 5 / 7.0},
+                 {"0 0 0 ? * MONDAY-FRIDAY", 365 / 7.0},
+                 {"0 0 0 ? * MONDAY#2", 365 / 7.0},
+                 {"0 0 0 1 JANUARY,JULY ?", 2},
+                 {"0 0 0 1 JAN/3 ?", 1},
+                 {"0 0/0 0 * * ?", 365},
+                 {"0 5-10/0 0 * * ?", 365},
+                 {"0 */0 0 * * ?", 365 * 60}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_near(runs_a_year(cases[i].expression), cases[i].runs);
+    }
+}
+
 TEST(faults_are_named)
 {
     const char *const cases[][2] = {{"30 2 * * *", "5 fields"},
@@ -50,12 +70,12 @@ TEST(faults_are_named)
                                     {"0 0 0 ? * ?", "must be ?"},
                                     {"0 60 0 * * ?", "\"60\" is no minute"},
                                     {"0 0/90 0 * * ?", "\"0/90\" is no minute"},
-                                    {"0 0/0 0 * * ?", "\"0/0\" is no minute"},
                                     {"0 0 ? * * ?", "no hour"},
                                     {"0 0 0 1,L * ?", "no day of the month"},
                                     {"0 0 0 ? * 0", "no day of the week"},
                                     {"0 0 0 ? * 2#6", "no day of the week"},
-                                    {"0 0 0 1 JAN/3 ?", "no month"},
+                                    {"0 0 0 ? * MON#6", "no day of the week"},
+                                    {"0 0 0 ? * FRIL,MON", "no day of the week"},
                                     {"99999999999999999999 0 0 * * ?", "no second"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         cron_rate rate;
@@ -66,4 +86,5 @@ TEST(faults_are_named)
 }
 
 RUN_TESTS(T(counts_follow_the_calendar), T(special_days_come_once_a_month),
-          T(years_count_from_the_given_month), T(faults_are_named))
+          T(years_count_from_the_given_month), T(what_quartz_ignores_is_ignored),
+          T(faults_are_named))

@@ -231,6 +231,11 @@ class Runs(Case):
         for each in found:
             self.assertAlmostEqual(each["runs_per_month"] / wanted[each["name"]], 1, 7, each["name"])
 
+    def test_a_schedule_that_quartz_reads_in_part_is_named(self):
+        found = self.imported([job(cluster(), cron="0 0 0 1 JAN/3 ?"), job(cluster(), cron="0 0 0 1 1/3 ?", name="sound")])
+        self.assertEqual([round(12 * each["runs_per_month"], 6) for each in found], [1, 4])
+        self.assertIn('tco: "etl": Quartz ignores', self.said)
+
     def test_triggers(self):
         hourly = {"quartz_cron_expression": "0 0 * * * ?"}
         periodic = {"periodic": {"interval": 8, "unit": "HOURS"}}

@@ -17,6 +17,7 @@ static const struct {
     [CAVEAT_RUNS_KEPT] = {NULL, "its runs and waits stay as the scenario has them, which counts days or what was billed."},
     [CAVEAT_OVERLAP] = {"runs overlap", "its runs overlap, and only as many count as fill the month."},
     [CAVEAT_YEARS] = {"some years only", "its schedule names years, and the next twelve months are counted."},
+    [CAVEAT_CRON_IN_PART] = {"schedule read in part", "Quartz ignores a step of 0 and what follows a name's three letters, so its schedule may not fire as meant; it is counted as Quartz fires it."},
     [CAVEAT_CONTINUOUS] = {NULL, "continuous, so it is billed all month."},
     [CAVEAT_SEVERAL_CLUSTERS] = {"up for the whole run", "each cluster of the job is taken to be up for the whole --runtime."},
     [CAVEAT_LOOP] = {"one iteration", "a loop's inputs are not listed, and one iteration is counted."},

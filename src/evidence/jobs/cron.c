@@ -30,6 +30,7 @@ typedef struct {
     bool from_end, nearest_workday;
     int32_t day; /* of the month or the week; or how many before the month's last */
     int32_t nth;
+    bool read_in_part;
 } timetable;
 
 static bool take(const char **at, char letter)
@@ -72,6 +73,18 @@ static bool has(const timetable *times, cron_field of, int32_t value)
            (times->chosen[of][bit / WORD_BITS] >> (bit % WORD_BITS) & 1U) != 0;
 }
 
+/* Quartz reads three letters of a name, or of each name of a range, and ignores what follows. */
+static void skip_after_name(const char **at, cron_field of, timetable *out)
+{
+    const int next = toupper((unsigned char)**at);
+    if (next == '/' || (isalpha(next) && !(of == WEEKDAY && next == 'L'))) {
+        out->read_in_part = true;
+        while (!at_end(*at) && **at != ',') {
+            (*at)++;
+        }
+    }
+}
+
 /* A value, a range, which may wrap, or a star; each with a step. */
 static bool take_range(const char **at, cron_field of, timetable *out)
 {
@@ -79,19 +92,27 @@ static bool take_range(const char **at, cron_field of, timetable *out)
     int32_t first = ranges[of].low;
     int32_t last = ranges[of].high;
     int32_t step = 1;
-    /* Quartz ignores a step after a name, which is never what was meant. */
-    const bool may_step = !isalpha((unsigned char)**at);
-    if (!take(at, '*') && **at != '/') {
+    const bool is_name = isalpha((unsigned char)**at);
+    const bool is_star = take(at, '*') || **at == '/';
+    if (!is_star) {
         if (!take_value(at, of, &first)) {
             return false;
         }
-        last = **at == '/' ? last : first;
+        last = **at == '/' && !is_name ? last : first;
         if (take(at, '-') && (!take_value(at, of, &last) || (of == YEAR && last < first))) {
             return false;
         }
     }
-    if (may_step && take(at, '/') && !take_number(at, 1, count, &step)) {
+    if (is_name) {
+        skip_after_name(at, of, out);
+    } else if (take(at, '/') && !take_number(at, 0, count, &step)) {
         return false;
+    }
+    /* A step of 0 leaves a star whole, and of anything else the first value. */
+    if (step == 0) {
+        out->read_in_part = true;
+        last = is_star ? last : first;
+        step = 1;
     }
     for (int32_t value = first; value <= last + (last < first ? count : 0); value += step) {
         const uint32_t bit = (uint32_t)((value - ranges[of].low) % count);
@@ -227,6 +248,6 @@ bool cron_read(const char *expression, int32_t first_month, cron_rate *out, tco_
     /* What fires only on a leap day is rare, and not free. */
     *out = (cron_rate){(days > 0 ? days : days_a_year(&times, first_month, 29) / 4) * runs_a_day /
                            MONTHS_PER_YEAR,
-                       years <= ranges[YEAR].high - ranges[YEAR].low};
+                       years <= ranges[YEAR].high - ranges[YEAR].low, times.read_in_part};
     return true;
 }

@@ -9,7 +9,8 @@
 
 typedef struct {
     double runs_per_month;
-    bool names_years; /* so the rate depends on when it is asked for */
+    bool names_years;  /* so the rate depends on when it is asked for */
+    bool read_in_part; /* Quartz ignores some of it, so it may not fire as was meant */
 } cron_rate;
 
 /* The mean over the twelve months from `first_month`, which is year x 12 + 0 for January. They

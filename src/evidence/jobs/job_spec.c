@@ -53,14 +53,15 @@ static double read_cron(definitions *all, picked schedule, job_spec *job)
     picker *from = &all->from;
     const picked member = pick_member(from, schedule, "quartz_cron_expression");
     const char *expression = pick_text(from, member);
-    cron_rate rate = {0, false};
+    cron_rate rate = {0};
     tco_error why;
     if (expression == NULL && is_given(schedule)) {
         pick_fail(from, schedule, "it has no quartz_cron_expression");
     } else if (expression != NULL && !cron_read(expression, all->this_month, &rate, &why)) {
         pick_fail(from, member, QUOTED " does not parse: %s", expression, why.message);
     }
-    job->caveats |= rate.names_years ? CAVEAT(YEARS) : 0;
+    job->caveats |=
+        (rate.names_years ? CAVEAT(YEARS) : 0) | (rate.read_in_part ? CAVEAT(CRON_IN_PART) : 0);
     return is_paused(from, schedule, job) ? 0 : rate.runs_per_month;
 }
 

@@ -175,6 +175,21 @@ price catalog_find(const catalog *prices, const market *where, price_kind kind, 
     return (price){NAN, NULL, item.name, where->region, kind, where->cloud, where->tier, NULL};
 }
 
+price catalog_spot_saving(const catalog *prices, const market *where, catalog_item type)
+{
+    const price on_demand = catalog_find(prices, where, PRICE_VM, type);
+    if (on_demand.origin == NULL || on_demand.origin->layer > 0) {
+        return (price){.value = NAN, .kind = PRICE_SPOT_SAVING};
+    }
+    price saving = catalog_find(prices, where, PRICE_SPOT_SAVING, type);
+    if (saving.origin == NULL) {
+        saving = catalog_find(prices, where, PRICE_VM_SPOT, type);
+        saving.value = 1 - saving.value / on_demand.value;
+        saving.kind = PRICE_SPOT_SAVING;
+    }
+    return saving;
+}
+
 void catalog_bands(const catalog *prices, const market *where, band_table *out)
 {
     for (out->count = 0; out->count < MAX_BANDS;) {

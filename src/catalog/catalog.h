@@ -55,6 +55,11 @@ price catalog_find(const catalog *prices, const market *where, price_kind kind, 
 price catalog_builtin_price(const builtin_item *item, size_t index);
 bool price_holds_in(const price *candidate, const market *where);
 
+/* What spot machines once saved, as a share of the listed on-demand price. There is none where an
+ * overlay replaces that price, as a discount off the list says nothing of one off the user's own.
+ */
+price catalog_spot_saving(const catalog *prices, const market *where, catalog_item type);
+
 /* One overlay's bands, or the built-in ones; never a mix. */
 void catalog_bands(const catalog *prices, const market *where, band_table *out);
 

@@ -95,6 +95,19 @@ class Clusters(Case):
         self.assertIn("past price", self.said)
         self.assert_costs(vm=on_demand + 4 * listed)
 
+    def test_aws_has_a_listed_saving_but_not_off_an_own_price(self):
+        [table] = Path("pricing").glob("*spot*.csv")
+        row = next(line.split(",") for line in table.read_text().splitlines() if line.startswith("aws,us-east-1,i3.xlarge,"))
+        on_spot = job(cluster(node_type_id="i3.xlarge", **spot(1)))
+        [found] = self.imported(on_spot)
+        self.assertAlmostEqual(found["spot_discount"], float(row[3].rstrip("%")) / 100)
+        self.assertIn(f"{row[4]} as of {row[5]}", self.scenario["note"])
+        base = {"name": "etl", "instance": "i3.xlarge", "workers": 4, "runs_per_month": 1, "runtime": "1h"}
+        self.into([{**base, "vm_usd_per_hour": 2}], on_spot)
+        self.assert_costs(vm=10)
+        self.into([base], on_spot, prices={"instances": {"i3.xlarge": {"vm_usd_per_hour": 2}}})
+        self.assert_costs(vm=10)
+
     def test_parallel_tasks_share_a_job_cluster(self):
         self.imported(job(cluster(), cluster(50), tasks=[{"task_key": key, "job_cluster_key": "c0"} for key in "ab"]))
         self.assert_costs(dbu=0.75)

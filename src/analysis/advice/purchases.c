@@ -31,15 +31,10 @@ static offers offers_for(const adviser *work, size_t row)
     if (finder.worker.name == NULL || finder.workload.facts.own_vm) {
         return found;
     }
-    const price on_demand = price_of(work, PRICE_VM, finder.worker);
-    const price spot = price_of(work, PRICE_VM_SPOT, finder.worker);
-    const price saved = price_of(work, PRICE_SPOT_SAVING, finder.worker);
-    /* A discount off the list price says nothing of one off the user's own. */
-    if (on_demand.origin != NULL && on_demand.origin->layer == 0) {
-        const double share = saved.origin != NULL ? saved.value : 1 - spot.value / on_demand.value;
-        found.spot_discount = down_to_percent(share);
-        found.spot_source = saved.origin != NULL ? saved.origin : spot.origin;
-    }
+    const price spot =
+        catalog_spot_saving(&work->inputs->prices, &work->inputs->where, finder.worker);
+    found.spot_discount = down_to_percent(spot.value);
+    found.spot_source = spot.origin;
     /* Beside spot workers, only the driver is reserved. */
     const bool by_driver = finder.workload.facts.has_spot && finder.driver.name != NULL;
     const catalog_item kept = by_driver ? finder.driver : finder.worker;

@@ -18,6 +18,7 @@ typedef struct {
     bool runtime_used;
     size_t written, unknown_types;
     caveat_tally tally;
+    buffer spot_sources; /* of the discounts that came from the catalog, with their dates */
     /* Of the workloads of --into: which are filled in, and how many each job has. */
     bool *taken;
     key_set owners;

@@ -163,6 +163,10 @@ static void remark_on_assumptions(const job_conversion *run)
 {
     const import_request *request = run->request;
     caveats_say(&run->tally, run->out);
+    if (run->spot_sources.length > 0) {
+        draft_note(run->out, "Spot prices move daily; these are from %s.",
+                   buffer_text(&run->spot_sources));
+    }
     if (request->runtime != NULL && !run->runtime_used) {
         draft_remark(run->out, "--runtime was not used, as no workload lacked a runtime.");
     }
@@ -195,7 +199,7 @@ static bool convert_all(job_conversion *run, tco_error *err)
         return fail(err, "nothing in the definitions can be priced");
     }
     remark_on_assumptions(run);
-    return !run->text.failed || fail_memory(err);
+    return !(run->text.failed || run->spot_sources.failed) || fail_memory(err);
 }
 
 static bool check_request(job_conversion *run, tco_error *err)
@@ -261,6 +265,7 @@ static bool fill(import_request *request, draft *out, tco_error *err)
     key_set_free(&run.owners);
     free(run.owned.items);
     buffer_free(&run.text);
+    buffer_free(&run.spot_sources);
     return ok;
 }
 

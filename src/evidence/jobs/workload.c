@@ -1,4 +1,6 @@
 /* A workload's keys, from its definition. */
+#include <stdio.h>
+
 #include "base/text.h"
 #include "evidence/jobs/conversion.h"
 
@@ -93,21 +95,38 @@ static figure choose_workers(job_workload *work)
     return value_triangle(low, mode, high);
 }
 
+static void cite_spot(job_conversion *run, const provenance *origin)
+{
+    char citation[2 * sizeof(short_text)];
+    (void)snprintf(citation, sizeof citation, "%s as of %s", origin->source,
+                   origin->as_of != NULL ? origin->as_of : "no known date");
+    if (strstr(buffer_text(&run->spot_sources), citation) == NULL) {
+        buffer_printf(&run->spot_sources, "%s%s", run->spot_sources.length > 0 ? ", " : "",
+                      citation);
+    }
+}
+
 /* NaN where nothing says what spot machines cost. */
 static double find_spot_discount(job_workload *work)
 {
-    const job_conversion *run = work->run;
+    job_conversion *run = work->run;
     const double given = !isnan(run->request->spot_discount)
                              ? run->request->spot_discount
                              : sheet_get(&run->out->into.defaults, KEY_SPOT_DISCOUNT, 0).number;
     if (!isnan(given)) {
         return given;
     }
-    const catalog_item type = catalog_item_named(work->worker);
-    const double listed = 1 - catalog_find(&run->prices, &run->home, PRICE_VM_SPOT, type).value /
-                                  catalog_find(&run->prices, &run->home, PRICE_VM, type).value;
-    work->caveats |= listed >= 0 ? CAVEAT(SPOT_LISTED) : CAVEAT(SPOT_UNPRICED);
-    return listed >= 0 ? listed : NAN;
+    const price listed =
+        catalog_spot_saving(&run->prices, &run->home, catalog_item_named(work->worker));
+    const bool has_own_price = !isnan(workload_before(work, KEY_VM_USD_PER_HOUR).number) &&
+                               (work->caveats & CAVEAT(RATES_DROPPED)) == 0;
+    if (has_own_price || !(listed.value >= 0)) {
+        work->caveats |= CAVEAT(SPOT_UNPRICED);
+        return NAN;
+    }
+    work->caveats |= CAVEAT(SPOT_LISTED);
+    cite_spot(run, listed.origin);
+    return listed.value;
 }
 
 /* first_on_demand counts the driver. The discount is spread over all the workers. */

@@ -62,9 +62,27 @@ static sign read_sign(skimmer *json)
     return first;
 }
 
-bool definitions_recognise(const char *head)
+/* Past the comments, or the Markdown fence, that JSON may have been pasted with. */
+static const char *skip_preamble(const char *at)
 {
-    head += file_bom_length(head);
+    for (at = text_skip_space(at); *at != '\0' && strchr("`#/", *at) != NULL;
+         at = text_skip_space(at)) {
+        const char *end = strncmp(at, "/*", 2) == 0 ? strstr(at, "*/") : NULL;
+        at = end != NULL ? end + 2 : at + strcspn(at, "\n");
+    }
+    return at;
+}
+
+static bool is_bundle_yaml(const char *head)
+{
+    const char *resources = strstr(head, "resources:");
+    return resources != NULL && (resources == head || resources[-1] == '\n') &&
+           strstr(resources, " jobs:") != NULL;
+}
+
+static bool is_json_definition(const char *head)
+{
+    head = skip_preamble(head);
     skimmer json = skim_text(head, strlen(head));
     if (skim_peek(&json) == '[') {
         json.at++;
@@ -77,6 +95,29 @@ bool definitions_recognise(const char *head)
     return found == SIGN_NONE ? json.fault != NULL && (strstr(head, "node_type_id") != NULL ||
                                                        strstr(head, "new_cluster") != NULL)
                               : found != SIGN_OTHER;
+}
+
+bool definitions_recognise(const char *head)
+{
+    head += file_bom_length(head);
+    return is_json_definition(head) || is_bundle_yaml(head);
+}
+
+/* For a file that does not start as JSON does. */
+static const char *why_not_json(const char *head)
+{
+    const char first = *text_skip_space(head);
+    if (first == '\0') {
+        return "it is empty; see whether the command that wrote it failed";
+    }
+    if (is_json_definition(head)) {
+        return first == '`' ? "the JSON is in a Markdown fence; remove its lines of backticks"
+                            : "JSON has no comments; remove what stands before the first bracket";
+    }
+    return is_bundle_yaml(head)
+               ? "YAML is not read; give the output of `databricks bundle validate -o json`"
+               : "this is not job or cluster JSON; import one kind of evidence at a time, and join "
+                 "them with --into";
 }
 
 static void add_text(definitions *all, spec_kind kind, picked object, span bundle_key)
@@ -224,16 +265,17 @@ static bool gather_file(definitions *all, input_file *file, draft *remarks)
     if (head == NULL) {
         return false;
     }
-    const char first = *text_skip_space(head + file_bom_length(head));
-    if (file->in_folder && !definitions_recognise(head)) {
-        draft_remark(remarks, "%s: skipped, as it is no job, cluster, pool or policy.", name);
+    head += file_bom_length(head);
+    const char first = *text_skip_space(head);
+    if (file->in_folder && !is_json_definition(head)) {
+        draft_remark(remarks, "%s: skipped, as %s.", name,
+                     first == '\0' || is_bundle_yaml(head)
+                         ? why_not_json(head)
+                         : "it is no job, cluster, pool or policy");
         return true;
     }
     if (first != '{' && first != '[') {
-        return fail(err,
-                    "%s: this is not job or cluster JSON; import one kind of evidence at a "
-                    "time, and join them with --into",
-                    name);
+        return fail(err, "%s: %s", name, why_not_json(head));
     }
     if (!list_add(&all->files, (spec_file){name, NULL, 0})) {
         return fail_memory(err);

@@ -304,8 +304,15 @@ class Into(Case):
                              ({"node_hours": 10, "speedup": {"photon": 2, "quanton": 3}}, 1)):
             [found] = self.into([{**self.BASE, **given}], photon)
             self.assert_costs(vm=5 * hours)
-            self.assertEqual((found["runtime"]["classic"] in ("2h", "120 min"), "engine changed" in self.said), (True, hours == 2))
+            self.assertEqual((found["runtime"].get("classic") in ("2h", "120 min"), "engine changed" in self.said), (hours != 2, hours == 2))
         self.assertEqual(found["speedup"], {"quanton": 1.5})
+
+    def test_a_held_runtime_does_not_rank_two_engines(self):
+        for runtime in ("2h", {"photon": "2h"}):
+            self.into([{**self.BASE, "current": "photon", "runtime": runtime}], job(cluster()))
+            self.assert_costs(vm=10)
+            report = self.run_tco("scenario", "-", "-f", "json", given=json.dumps(self.scenario))
+            self.assertEqual([each["id"] for each in report["options"] if each["basis"] == "given"], ["classic"])
 
     def test_a_range_keeps_a_measured_average(self):
         fitted = self.into([{**self.BASE, "workers": 4.25, "runtime": "1h"}], job(cluster((2, 8))))

@@ -79,7 +79,13 @@ static double move_to(job_workload *work, option_id option, key_id source, doubl
     const double given_hours = workload_before(work, runtime_key(option)).number;
     double speedup = workload_before(work, speedup_key(option)).number;
     draft_remove(out, work->row, KEY_RUNTIME);
-    draft_scaled(out, work->row, runtime_key(option_before(work)), source, factor);
+    /* One runtime under two engines would rank them as if both had been timed. */
+    if (isnan(given_hours) && isnan(speedup) && option != OPTION_SERVERLESS &&
+        option_before(work) != OPTION_SERVERLESS) {
+        draft_remove(out, work->row, runtime_key(option_before(work)));
+    } else {
+        draft_scaled(out, work->row, runtime_key(option_before(work)), source, factor);
+    }
     if (isnan(given_hours)) {
         work->caveats |= isnan(speedup) ? CAVEAT(ENGINE_HELD) : 0;
         speedup = isnan(speedup) ? 1 : speedup;

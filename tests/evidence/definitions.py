@@ -320,6 +320,15 @@ class Into(Case):
         self.into(fitted, job(cluster((4, 16))))
         self.assert_costs(vm=9.5)
 
+    def test_a_pool_idles_once_whichever_of_its_jobs_is_imported(self):
+        pool = {"instance_pool_id": "p", "instance_pool_name": "warm", "node_type_id": "one", "min_idle_instances": 2}
+        first, second = (job(cluster(instance_pool_id="p"), name=name) for name in "ab")
+        both = self.imported(pool, first, second)
+        for jobs in ([second], [first], [second, first]):
+            self.into(both, pool, *jobs)
+            self.assert_costs(vm=2 * 5 + 2 * 730)
+            self.assertNotIn("Not priced", self.said)
+
     def test_defaults_and_own_rates_give_way(self):
         self.into([{**self.BASE, "runtime": "1h", "vm_usd_per_hour": 9}],
                   job(cluster(node_type_id="two", aws_attributes={"availability": "ON_DEMAND"})),

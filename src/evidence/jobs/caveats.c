@@ -35,6 +35,7 @@ static const struct {
     [CAVEAT_DISK_TYPE] = {"disk type assumed", "the definition does not settle its disk_type, so the cloud's default is assumed."},
     [CAVEAT_DISK_UNPRICED] = {"a disk not counted", "a disk is not counted, as its type has no price here or is a node's second type."},
     [CAVEAT_DISK_DROPPED] = {NULL, "the definition has no disk, so the scenario's is no longer counted."},
+    [CAVEAT_POOL_ELSEWHERE] = {NULL, "its pool's idle machines are taken to be those of that type that another workload has; if they are not, set its pool_idle_nodes."},
     [CAVEAT_POLICY] = {"policy not given", "its policy may fill in what it omits, such as Photon; add the policy's JSON."},
     [CAVEAT_OTHER_REGION] = {"zone in another region", "its zone is not in the region that it is priced in; give --region."},
     [CAVEAT_SLA] = {"sla from the definition", "its sla is the job's duration warning, or else its timeout."},

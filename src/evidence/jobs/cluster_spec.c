@@ -176,7 +176,7 @@ void pool_read(definitions *all, picked object)
     picked found[MEMBERS];
     const cloud_id cloud = pick_all(from, object, found);
     const pool_spec pool = {pick_id(from, found[POOL]), read_machines(from, found, cloud),
-                            whole_or_zero(from, found[IDLE_NODES], MAX_NODES), false};
+                            whole_or_zero(from, found[IDLE_NODES], MAX_NODES), false, false};
     if (definitions_enter(all, SPEC_POOL, pool.id, all->pools.count) == NO_KEY) {
         (void)pick_check_memory(from, list_add(&all->pools, pool));
     }

@@ -54,6 +54,8 @@ bool part_is_workload(const job_part *part, size_t clusters);
 const char *workload_name(job_conversion *run, const job_spec *job, const job_part *part,
                           size_t clusters);
 void match_index(job_conversion *run);
+/* Whether some workload of --into pays for idle machines of that type. */
+bool match_has_idle_nodes(job_conversion *run, const char *type);
 size_t match_count(job_conversion *run, const job_spec *job);
 /* NO_WORKLOAD where there is none. */
 size_t match_row(job_conversion *run, const job_spec *job, const job_part *part, size_t clusters);

@@ -41,7 +41,7 @@ typedef struct {
     const char *id;
     machine_spec machines;
     double idle_nodes;
-    bool is_charged; /* to some workload */
+    bool is_used, is_charged; /* by some workload of the import; to one */
 } pool_spec;
 
 typedef struct {

@@ -149,7 +149,7 @@ static void remark_on_files(job_conversion *run)
     }
     for (size_t i = 0; i < all->pools.count; i++) {
         const pool_spec *pool = &all->pools.items[i];
-        if (pool->idle_nodes > 0 && !pool->is_charged) {
+        if (pool->idle_nodes > 0 && !pool->is_used) {
             const char *id = pool->id != NULL ? pool->id : "pool";
             leave_out(
                 run, id,

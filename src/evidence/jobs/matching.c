@@ -1,7 +1,8 @@
 /* Which workloads of --into are a job's. */
 #include "evidence/jobs/conversion.h"
 
-/* A job's workloads are known by its id, and by its name before any cluster's key. */
+/* A job's workloads are known by its id, and by its name before any cluster's key. Those
+ * with idle machines are known by their type. */
 static size_t *owned_by(job_conversion *run, char kind, const char *text, size_t length,
                         bool adding)
 {
@@ -40,7 +41,16 @@ void match_index(job_conversion *run)
         if (id != NULL) {
             count_owned(run, '#', id, strlen(id));
         }
+        const char *type = scenario_get(into, KEY_INSTANCE, row).text;
+        if (type != NULL && scenario_get(into, KEY_POOL_IDLE_NODES, row).number > 0) {
+            count_owned(run, 'p', type, strlen(type));
+        }
     }
+}
+
+bool match_has_idle_nodes(job_conversion *run, const char *type)
+{
+    return owned_by(run, 'p', type, strlen(type), false) != NULL;
 }
 
 size_t match_count(job_conversion *run, const job_spec *job)

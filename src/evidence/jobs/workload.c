@@ -190,6 +190,21 @@ static void write_uses(const job_workload *work)
     }
 }
 
+/* A scenario does not name pools, so idle machines of this type that it has are taken to be these.
+ */
+static void write_pool(job_workload *work, pool_spec *pool)
+{
+    const bool is_elsewhere = !(workload_before(work, KEY_POOL_IDLE_NODES).number > 0) &&
+                              match_has_idle_nodes(work->run, work->worker);
+    pool->is_used = true;
+    if (is_elsewhere) {
+        work->caveats |= pool->idle_nodes > 0 ? CAVEAT(POOL_ELSEWHERE) : 0;
+        return;
+    }
+    (void)put(work, KEY_POOL_IDLE_NODES, pool->is_charged ? 0 : pool->idle_nodes);
+    pool->is_charged = true;
+}
+
 static void write_cluster(job_workload *work, const figure *workers)
 {
     const cluster_spec *cluster = work->cluster;
@@ -209,9 +224,7 @@ static void write_cluster(job_workload *work, const figure *workers)
         (void)put(work, KEY_AUTO_TERMINATION, cluster->termination_hours);
     }
     if (cluster->pool != NO_KEY) {
-        pool_spec *pool = &work->run->all.pools.items[cluster->pool];
-        (void)put(work, KEY_POOL_IDLE_NODES, pool->is_charged ? 0 : pool->idle_nodes);
-        pool->is_charged = true;
+        write_pool(work, &work->run->all.pools.items[cluster->pool]);
     }
 }
 

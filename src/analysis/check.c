@@ -1,8 +1,15 @@
 #include "analysis/check.h"
 
 #include "base/error.h"
+#include "scenario/marks.h"
 
 static const char *const ASSUMED_DBUS = "its serverless DBUs are assumed; give serverless_dbus";
+static const char *const UNKNOWN_RUNS =
+    "its runs are a stand-in; give runs_per_month, or import it with --runs";
+static const char *const DAY_FOR_RUN =
+    "its runs are days, so the cost and length of one run are unknown";
+static const char *const INCOMPLETE =
+    "the import left work out; add it, and remove \"" TOTAL_IS_INCOMPLETE "\" from the note";
 
 static void add(check_outcome *out, check_finding finding)
 {
@@ -32,6 +39,22 @@ static void add_tested(check_outcome *out, check_finding test, bool breached)
 static bool exceeds(double value, double most)
 {
     return value > most * (1 + SAME_COST);
+}
+
+/* For a value that may be too high. Within the limit, it settles the test all the same. */
+static void add_upper_bound(check_outcome *out, check_finding test, bool breached,
+                            const char *doubt)
+{
+    if (breached && doubt != NULL) {
+        add_untested(out, test.kind, test.row, test.most, doubt);
+    } else {
+        add_tested(out, test, breached);
+    }
+}
+
+static const scenario *source_of(const check_outcome *out)
+{
+    return out->result->priced.inputs.source;
 }
 
 static const option_terms *today_of(const check_outcome *out, size_t row)
@@ -89,8 +112,27 @@ static void test_budget(check_outcome *out, double most)
     for (size_t row = 0; row < out->result->rows; row++) {
         if (resolved_at(&out->result->priced.inputs, KEY_RUNS, row) > 0 && is_assumed(out, row)) {
             add_untested(out, LIMIT_BUDGET, row, most, ASSUMED_DBUS);
+        } else if (marked_runs_unknown(source_of(out), row)) {
+            add_untested(out, LIMIT_BUDGET, row, most, UNKNOWN_RUNS);
         }
     }
+}
+
+/* Why a workload's month may be more than its runs cost, or NULL. */
+static const char *doubt_of_run_cost(const check_outcome *out, size_t row)
+{
+    const resolved *inputs = &out->result->priced.inputs;
+    if (marked_by_day(source_of(out), row)) {
+        return DAY_FOR_RUN;
+    }
+    const bool pays_all_month = resolved_at(inputs, KEY_POOL_IDLE_NODES, row) > 0 ||
+                                resolved_at(inputs, KEY_ALWAYS_ON, row) != 0 ||
+                                resolved_at(inputs, KEY_AUTO_TERMINATION, row) >= HOURS_PER_MONTH;
+    const bool lacks_runs =
+        resolved_at(inputs, KEY_RUNS, row) == 0 || marked_runs_unknown(source_of(out), row);
+    return pays_all_month && lacks_runs
+               ? "it pays for the whole month, and has no known runs to share that"
+               : NULL;
 }
 
 static void test_run_cost(check_outcome *out, size_t row, double runs, double most)
@@ -99,7 +141,8 @@ static void test_run_cost(check_outcome *out, size_t row, double runs, double mo
     if (is_assumed(out, row)) {
         add_untested(out, LIMIT_RUN_COST, row, most, ASSUMED_DBUS);
     } else {
-        add_tested(out, (check_finding){LIMIT_RUN_COST, row, usd, most, NULL}, exceeds(usd, most));
+        add_upper_bound(out, (check_finding){LIMIT_RUN_COST, row, usd, most, NULL},
+                        exceeds(usd, most), doubt_of_run_cost(out, row));
     }
 }
 
@@ -131,12 +174,11 @@ static void test_run_costs(check_outcome *out, double most)
 /* Raises each uncertain size to its top. A fraction there is an average, which hides the top. */
 static void bind_largest(check_outcome *out, key_id key, bool *is_average)
 {
-    const scenario *source = out->result->priced.inputs.source;
     double *sizes = override(out, key);
     for (size_t row = 0; sizes != NULL && row < out->result->rows; row++) {
         const bool on_warehouse = option_is(today_of(out, row)->each.option, TRAIT_WAREHOUSE);
         if (!isnan(sizes[row]) && on_warehouse == (key == KEY_WAREHOUSE_CLUSTERS)) {
-            const figure size = scenario_figure(source, key, row);
+            const figure size = scenario_figure(source_of(out), key, row);
             sizes[row] = size.high;
             is_average[row] = size.high != floor(size.high);
             out->has_lognormal_size = out->has_lognormal_size || size.shape == SHAPE_LOGNORMAL;
@@ -199,8 +241,9 @@ static void test_slas(check_outcome *out)
             add_untested(out, LIMIT_SLA, row, most,
                          "its runtime is unknown; give runtime, or workers beside node_hours");
         } else {
-            add_tested(out, (check_finding){LIMIT_SLA, row, hours, most, NULL},
-                       value_at(out, on->late, row) != 0);
+            add_upper_bound(out, (check_finding){LIMIT_SLA, row, hours, most, NULL},
+                            value_at(out, on->late, row) != 0,
+                            marked_by_day(source_of(out), row) ? DAY_FOR_RUN : NULL);
         }
     }
 }
@@ -233,6 +276,9 @@ bool check_run(const scenario *source, const double *most, check_outcome *out, t
             (limit_tally){.most = kind < LIMIT_SLA ? most[kind] : NAN, .highest = NAN};
         if (kind < LIMIT_SLA && !isnan(most[kind])) {
             tests[kind](out, most[kind]);
+            if (marked_incomplete(source)) {
+                add_untested(out, kind, ALL_WORKLOADS, most[kind], INCOMPLETE);
+            }
         }
     }
     test_slas(out);

@@ -4,14 +4,11 @@
 #define EVIDENCE_DRAFT_H
 
 #include "evidence/input/key_set.h"
-#include "scenario/scenario.h"
+#include "scenario/marks.h"
 
 #define NO_WORKLOAD SIZE_MAX
 /* In place of a workload, for the scenario's own keys. */
 #define WHOLE_SCENARIO (SIZE_MAX - 1)
-
-/* In the note of a workload whose runs cannot be set from a schedule. */
-#define RUN_IS_A_DAY "a run here is a day of use"
 
 typedef struct {
     const catalog *prices;

@@ -377,6 +377,49 @@ class Into(Case):
         first = self.imported(*definitions, flags=("--runtime", "1h", "--spot-discount", "60%"))
         self.assertEqual(self.into(first, *definitions), first)
 
+    def test_runs_serve_only_a_workload_that_has_none(self):
+        manual, base = job(cluster(), cron=None), {**self.BASE, "runtime": "1h"}
+        for before, flags, runs in ((20, ("--runs", "7"), 20), (0, ("--runs", "7"), 7), (0, (), 1)):
+            self.into([{**base, "runs_per_month": before}], manual, flags=flags)
+            self.assert_costs(vm=5 * runs)
+        self.into(self.imported(job(cluster(), cron=None, continuous={})), manual, flags=("--runtime", "1h", "--runs", "7"))
+        self.assert_costs(vm=5 * 7)
+
+
+class Checks(Case):
+    def findings(self, *flags, status=3):
+        report = self.run_tco("check", "-", "-f", "json", *flags, given=json.dumps(self.scenario), status=status)
+        return [(each["result"], each["limit"], each["workload"]) for each in report["findings"]]
+
+    def test_no_budget_passes_on_a_stand_in_for_the_runs(self):
+        manual = job(cluster(), cron=None)
+        first = self.imported(manual)
+        self.assertEqual(self.findings("--budget", "100", "--max-run-cost", "5.75"), [("untested", "budget", "etl")])
+        self.findings("--budget", "100", "--set", "runs_per_month=1", status=0)
+        self.scenario["workloads"] = [{**first[0], "runs_per_month": 17}]
+        self.findings("--budget", "97.75", status=0)
+        self.assertEqual(self.into(first, manual), first)
+        for definition, flags in ((manual, ("--runs", "1")), (job(cluster()), ())):
+            self.into(first, definition, flags=flags)
+            self.findings("--budget", "5.75", status=0)
+        self.into([{**first[0], "runs_per_month": 0, "note": "ours"}], manual)
+        self.assertEqual(self.findings("--budget", "100"), [("untested", "budget", "etl")])
+
+    def test_no_limit_passes_on_work_that_was_left_out(self):
+        for partial in ([job(cluster()), job(cluster(node_type_id="md-fleet.xlarge"), name="big")],
+                        {"jobs": [job(cluster())], "has_more": True}, {"settings": job(cluster()), "has_more": True}):
+            self.imported(partial)
+            self.assertEqual(self.findings("--budget", "100", "--max-dbu-per-hour", "100"),
+                             [("untested", "budget", None), ("untested", "max-dbu-per-hour", None)])
+
+    def test_a_day_or_a_month_is_no_breach_for_a_run(self):
+        self.imported(job(cluster(), cron=None, continuous={}))
+        self.assertEqual(self.findings("--max-run-cost", "137", "--sla", "2h"),
+                         [("untested", "max-run-cost", "etl"), ("untested", "sla", "etl")])
+        self.findings("--max-run-cost", "138.01", status=0)
+        self.imported(cluster(cluster_name="never stops"))
+        self.assertEqual(self.findings("--max-run-cost", "100"), [("untested", "max-run-cost", "never stops")])
+
 
 if __name__ == "__main__":
     unittest.main()

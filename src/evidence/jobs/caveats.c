@@ -4,14 +4,15 @@
 static const struct {
     const char *label, *sentence;
 } caveats[CAVEAT_COUNT] = {
-    [CAVEAT_LEFT_OUT] = {NULL, "not priced from its definition, in whole or in part, so the total is incomplete."},
-    [CAVEAT_MORE_TASKS] = {"tasks missing", "tasks are missing, as the reply is one page of the job; `databricks jobs get` fetches all."},
+    [CAVEAT_LEFT_OUT] = {NULL, "not priced from its definition, in whole or in part, so " TOTAL_IS_INCOMPLETE "."},
+    [CAVEAT_MORE_TASKS] = {"tasks missing", "tasks are missing, as the reply is one page of the job, so " TOTAL_IS_INCOMPLETE "; `databricks jobs get` fetches all."},
     [CAVEAT_TWICE] = {"defined twice", "defined twice in different words, and only the first counts."},
     [CAVEAT_RUNTIME_HELD] = {NULL, "the cluster changed and the runtime was held constant; tco does not know how it responds to size."},
     [CAVEAT_ENGINE_HELD] = {NULL, "the engine changed and the runtime was held constant, as the scenario has none for the new one."},
     [CAVEAT_SIZE_ADOPTED] = {NULL, "its node_hours had no size and are taken to be at this one, so no resize is priced; import the old definition first, and the new one into the result."},
     [CAVEAT_ADDED] = {NULL, "added, as no workload has its job_id or name."},
-    [CAVEAT_ONE_RUN] = {"runs unknown", "no schedule says how often it runs, so one run a month stands in; give --runs."},
+    [CAVEAT_ONE_RUN] = {NULL, "no schedule says how often it runs, so one run a month stands in; give --runs."},
+    [CAVEAT_RUNS_STAY] = {NULL, "no schedule says how often it runs, so the scenario's runs stay."},
     [CAVEAT_PAUSED] = {"paused", "paused, so its schedule starts no runs."},
     [CAVEAT_RUNS_REPLACED] = {NULL, "the schedule's runs a month replace the scenario's."},
     [CAVEAT_RUNS_KEPT] = {NULL, "its runs and waits stay as the scenario has them, which counts days or what was billed."},

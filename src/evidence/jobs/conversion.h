@@ -36,6 +36,7 @@ typedef struct {
     size_t row;                  /* NO_WORKLOAD until it is added */
     bool is_old;                 /* it is a workload of --into */
     caveat_set caveats;
+    double stand_in_runs; /* with CAVEAT_ONE_RUN */
 } job_workload;
 
 /* What the scenario has for the key before the import: for a new workload, the default. */

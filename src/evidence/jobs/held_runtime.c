@@ -41,8 +41,7 @@ static double hours_factor(const job_workload *work, key_id source, double nodes
 
 bool counts_by_day(const job_workload *work)
 {
-    const char *note = workload_before(work, KEY_NOTE).text;
-    return note != NULL && strstr(note, RUN_IS_A_DAY) != NULL;
+    return work->is_old && marked_by_day(&work->run->out->into, work->row);
 }
 
 double runtime_before(const job_workload *work, double nodes)

@@ -143,8 +143,8 @@ static void remark_on_files(job_conversion *run)
     const definitions *all = &run->all;
     if (all->pages_with_next > all->pages_with_previous) {
         draft_note(run->out,
-                   "Jobs or clusters are missing, as %s is one page of a longer list; give the "
-                   "other pages too.",
+                   "Jobs or clusters are missing, as %s is one page of a longer list, "
+                   "so " TOTAL_IS_INCOMPLETE "; give the other pages too.",
                    shown_name(run, all->paged_file));
     }
     for (size_t i = 0; i < all->pools.count; i++) {

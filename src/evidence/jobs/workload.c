@@ -257,6 +257,14 @@ static double write_new_runtime(job_workload *work)
     return run->runtime.estimate;
 }
 
+/* A stand-in, a pause or a stream's days say nothing of how often a trigger fires. */
+static bool knows_runs(const job_workload *work, bool keeps_runtime)
+{
+    return work->is_old && workload_before(work, KEY_RUNS).number > 0 &&
+           !marked_runs_unknown(&work->run->out->into, work->row) &&
+           (keeps_runtime || !counts_by_day(work));
+}
+
 static void write_runs(job_workload *work, double hours, bool keeps_runtime)
 {
     const job_spec *job = work->job;
@@ -275,27 +283,53 @@ static void write_runs(job_workload *work, double hours, bool keeps_runtime)
         work->caveats =
             (work->caveats & ~(CAVEAT(NEVER_STOPS) | CAVEAT(SHARED_CLUSTER))) | CAVEAT(RUNS_KEPT);
         return;
+    } else if (job->is_irregular && knows_runs(work, keeps_runtime)) {
+        work->caveats |= CAVEAT(RUNS_STAY);
+        return;
     } else if (job->is_irregular && isnan(work->run->request->runs_per_month)) {
-        if (has_runs) {
-            return;
-        }
         work->caveats |= CAVEAT(ONE_RUN);
     }
     if (runs * hours > job->most_at_once * HOURS_PER_MONTH * (1 + 1e-9)) {
         runs = job->most_at_once * HOURS_PER_MONTH / hours;
         work->caveats |= CAVEAT(OVERLAP);
     }
-    if (put(work, KEY_RUNS, runs * work->part->per_run) && has_runs) {
+    work->stand_in_runs = runs * work->part->per_run;
+    if (put(work, KEY_RUNS, runs * work->part->per_run) && has_runs && !job->is_irregular) {
         work->caveats |= CAVEAT(RUNS_REPLACED);
     }
 }
 
-static void write_note(const job_workload *work)
+/* Gives whether the note had a mark of unknown runs, which is left out. */
+static bool copy_old_note(const job_workload *work, buffer *note)
+{
+    const char *old = workload_before(work, KEY_NOTE).text;
+    const char *mark = old != NULL ? strstr(old, RUNS_UNKNOWN_BEFORE) : NULL;
+    const char *end = mark != NULL ? strstr(mark, RUNS_UNKNOWN_AFTER) : NULL;
+    if (end == NULL) {
+        buffer_puts(note, old != NULL ? old : "");
+        return false;
+    }
+    mark -= mark - old >= 2 && strncmp(mark - 2, "; ", 2) == 0 ? 2 : 0;
+    buffer_add(note, old, (size_t)(mark - old));
+    buffer_puts(note, end + strlen(RUNS_UNKNOWN_AFTER));
+    return true;
+}
+
+static void write_note(const job_workload *work, bool afresh)
 {
     buffer *note = &work->run->text;
+    const bool runs_unknown = (work->caveats & CAVEAT(ONE_RUN)) != 0;
     buffer_clear(note);
-    buffer_puts(note, work->job->is_continuous ? RUN_IS_A_DAY : "");
-    caveats_label(work->caveats, note);
+    if (afresh) {
+        buffer_puts(note, work->job->is_continuous ? RUN_IS_A_DAY : "");
+        caveats_label(work->caveats, note);
+    } else if (!copy_old_note(work, note) && !runs_unknown) {
+        return;
+    }
+    if (runs_unknown) {
+        buffer_puts(note, note->length > 0 ? "; " : "");
+        buffer_puts(note, mark_of_unknown_runs(work->stand_in_runs).text);
+    }
     if (note->length > 0) {
         draft_text(work->run->out, work->row, KEY_NOTE, buffer_text(note));
     } else if (work->is_old) {
@@ -330,8 +364,6 @@ void workload_write(job_workload *work)
         draft_amount(out, work->row, KEY_SLA, work->job->sla_hours);
         work->caveats |= CAVEAT(SLA);
     }
-    if (!work->is_old || (work->cluster != NULL && !keeps_runtime &&
-                          (work->job->is_continuous || counts_by_day(work)))) {
-        write_note(work);
-    }
+    write_note(work, !work->is_old || (work->cluster != NULL && !keeps_runtime &&
+                                       (work->job->is_continuous || counts_by_day(work))));
 }

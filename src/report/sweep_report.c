@@ -7,7 +7,7 @@
 #include "report/chart.h"
 #include "report/table.h"
 
-enum { AXIS_INDENT = 16, MAP_WIDTH = 63 };
+enum { AXIS_INDENT = 16, MAP_WIDTH = 63, MOST_COSTS_ACROSS = 6 };
 
 typedef struct {
     double settings[MAX_DIALS][LANE_COUNT];
@@ -22,6 +22,7 @@ typedef struct {
     double today_usd;
     table grid;
     json_writer json;
+    size_t first_shown, end_shown; /* the contenders in `grid` */
 } sweep;
 
 typedef void (*point_writer)(sweep *run, size_t index, const double *settings, const double *usd);
@@ -136,7 +137,7 @@ static void write_row(sweep *run, size_t index, const double *settings, const do
         table_number(grid, settings[i],
                      for_people ? dial_format(&run->at->dials[i], settings[i]) : (short_text){""});
     }
-    for (size_t i = 0; i < run->contenders->count; i++) {
+    for (size_t i = run->first_shown; i < run->end_shown; i++) {
         table_usd(grid, usd[i],
                   run->to->format == FORMAT_TABLE ? 100 * run->today_usd
                                                   : usd[i]); /* no cents from $1,000 */
@@ -149,7 +150,7 @@ static void write_row(sweep *run, size_t index, const double *settings, const do
     }
 }
 
-static bool write_table(sweep *run, tco_error *err)
+static bool write_columns(sweep *run, tco_error *err)
 {
     table_column columns[MAX_DIALS + MAX_CONTENDERS + 1];
     short_text titles[MAX_CONTENDERS];
@@ -159,7 +160,7 @@ static bool write_table(sweep *run, tco_error *err)
         columns[count++] = (table_column){
             path, path, run->to->format == FORMAT_TABLE ? ALIGN_CUT : ALIGN_RIGHT, IN_ALL};
     }
-    for (size_t i = 0; i < run->contenders->count; i++) {
+    for (size_t i = run->first_shown; i < run->end_shown; i++) {
         const contender *of = &run->contenders->all[i];
         titles[i] = letter_of(run, i);
         columns[count++] =
@@ -171,6 +172,20 @@ static bool write_table(sweep *run, tco_error *err)
     table_begin(&run->grid, run->to, columns, count);
     const bool ok = each_point(run, run->at->dials, false, write_row, err);
     table_end(&run->grid);
+    return ok;
+}
+
+/* On the terminal, many options take several tables of about the same width. */
+static bool write_table(sweep *run, tco_error *err)
+{
+    const size_t count = run->contenders->count;
+    const size_t tables = run->to->format == FORMAT_TABLE ? (count - 1) / MOST_COSTS_ACROSS + 1 : 1;
+    bool ok = true;
+    for (size_t i = 0; ok && i < tables; i++) {
+        run->first_shown = count * i / tables;
+        run->end_shown = count * (i + 1) / tables;
+        ok = write_columns(run, err);
+    }
     return ok;
 }
 

@@ -87,12 +87,24 @@ static bool may_be(const draft *text, size_t row, key_id key, const char *id)
     return id == NULL || scenario_get(&text->into, key, row).text == NULL;
 }
 
+/* A job's definition does not say which workspace it is from, and two may have used its id. */
+static size_t find_among_twins(const draft *text, const char *job_id, const char *name)
+{
+    const size_t row = name != NULL ? key_find(&text->names, name, strlen(name)) : NO_KEY;
+    const char *id =
+        row < text->into.workloads.rows ? scenario_get(&text->into, KEY_JOB_ID, row).text : NULL;
+    return id != NULL && strcmp(id, job_id) == 0 ? row : NO_WORKLOAD;
+}
+
 size_t draft_find(draft *text, const char *workspace_id, const char *job_id, const char *name)
 {
     if (job_id != NULL) {
         const uint32_t exact = job_number(text, workspace_id, job_id, false);
         const uint32_t any = exact != NO_KEY ? exact : job_number(text, NULL, job_id, false);
         const size_t row = any != NO_KEY ? text->job_workloads.items[any] : NO_WORKLOAD;
+        if (any != NO_KEY && row == NO_WORKLOAD && workspace_id == NULL) {
+            return find_among_twins(text, job_id, name);
+        }
         if (exact != NO_KEY ||
             (row != NO_WORKLOAD && may_be(text, row, KEY_WORKSPACE_ID, workspace_id))) {
             return row;

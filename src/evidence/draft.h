@@ -29,7 +29,8 @@ bool draft_open(draft *out, const catalog *prices, const char *into, tco_error *
 void draft_free(draft *text);
 
 /* The workload of --into for a job: by its ids, or else by name where that has none. Any of the
- * three may be NULL. NO_WORKLOAD where there is none, or more than one. */
+ * three may be NULL. NO_WORKLOAD where there is none, or several and the name does not tell
+ * them apart. */
 size_t draft_find(draft *text, const char *workspace_id, const char *job_id, const char *name);
 /* A name that is taken gets `detail`, which may be NULL, and then a number. */
 size_t draft_add(draft *text, const char *name, const char *detail);

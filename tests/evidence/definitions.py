@@ -340,6 +340,12 @@ class Into(Case):
                           {"job_id": 2, "settings": job(cluster(9))})
         self.assertEqual([each["workers"] for each in found], [4, 9])
 
+    def test_the_name_tells_apart_two_workspaces_jobs_of_one_id(self):
+        twins = [{**self.BASE, "runtime": "1h", "job_id": "1", "workspace_id": place, "name": name} for place, name in (("8", "other"), ("9", "etl"))]
+        self.assertEqual([each["workers"] for each in self.into(twins, {"job_id": 1, "settings": job(cluster(9))})], [4, 9])
+        self.into(twins, {"job_id": 1, "settings": job(cluster(9), name="neither")}, flags=("--runtime", "1h"), status=1)
+        self.assertIn("several workloads", self.said)
+
     def test_days_from_the_bill_stay_days(self):
         days = {**self.BASE, "runs_per_month": 20, "node_hours": 10, "note": "From 9 days; a run here is a day of use."}
         self.into([days], job(cluster(), cron="0 0 * * * ?"))

@@ -116,8 +116,12 @@ static void convert_job(job_conversion *run, const job_spec *job)
         fault = "it has no task that needs compute; a list of jobs has their tasks only with "
                 "--expand-tasks";
     } else if (run->out->fills_in && !match_is_whole(run, job, clusters)) {
-        fault = "the scenario's workloads for it are not its job clusters; give it one for each, "
-                "named JOB or, for several, JOB" CLUSTER_MARK "KEY";
+        fault =
+            clusters <= 1 && match_count(run, job) > 1
+                ? "the scenario has several workloads for it; give the one to fill in the job's "
+                  "name, and remove any other that is this job's"
+                : "the scenario's workloads for it are not its job clusters; give it one for each, "
+                  "named JOB or, for several, JOB" CLUSTER_MARK "KEY";
     }
     bool whole = fault == NULL;
     if (fault != NULL) {

@@ -251,7 +251,7 @@ static bool load(stream *from, spec_file *out, tco_error *err)
     out->text[out->length] = '\0';
     char *fitted = realloc(out->text, out->length + 1);
     out->text = fitted != NULL ? fitted : out->text;
-    return ((!stream_was_cut(from) ||
+    return ((out->length > most || !stream_was_cut(from) ||
              fail(err, "the compressed data stops short, so the file is cut; fetch it again")) &&
             file_check_text(out->text, out->length, DEFINITIONS_MAX_MIB, err)) ||
            fail_at(err, "%s", out->name);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/json_writer.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "evidence/eventlog/log_import.h"
 #include "evidence/jobs/job_import.h"
@@ -31,7 +32,13 @@ static const importer *choose_importer(file_list *files, tco_error *err)
     if (!is_readable) {
         return NULL;
     }
-    error_set(err, TCO_BAD_INPUT, "%s: this is not", file_display_name(files->found.items[0].path));
+    const char *name = file_display_name(files->found.items[0].path);
+    const char *head = file_head(&files->found.items[0], err);
+    if (head != NULL && *text_skip_space(head + file_bom_length(head)) == '\0') {
+        (void)fail(err, "%s: it is empty; see whether the command that wrote it failed", name);
+        return NULL;
+    }
+    error_set(err, TCO_BAD_INPUT, "%s: this is not", name);
     for (size_t each = 0; each < COUNT_OF(importers); each++) {
         error_append(err, "%s %s", each == 0 ? "" : (each + 1 < COUNT_OF(importers) ? "," : " or"),
                      importers[each]->what);

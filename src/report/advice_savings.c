@@ -62,7 +62,7 @@ static void write_grounds(const advice *found, const saving *of, buffer *text)
     } else if (of->monthly_usd < HALF_CENT) {
         buffer_puts(text, "It saves only with the other moves, as all share Quanton's bands.");
     } else if (of->source != NULL) {
-        buffer_printf(text, "As of %s.%s%s",
+        buffer_printf(text, "From %s, as of %s.%s%s", of->source->source,
                       of->source->as_of != NULL ? of->source->as_of : "no known date",
                       of->source->doubt != NULL ? " " : "",
                       of->source->doubt != NULL ? of->source->doubt : "");

@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stddef.h>
 
-#define TCO_VERSION "0.1.0"
+#define TCO_VERSION "0.2.0"
 
 #if defined(__GNUC__)
 #define TCO_API __attribute__((visibility("default")))

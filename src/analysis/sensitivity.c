@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "analysis/levers.h"
+#include "analysis/work.h"
 #include "base/error.h"
+#include "base/order.h"
 
 static bool choose_pair(comparison *base, sensitivity *out, tco_error *err)
 {
@@ -166,31 +168,60 @@ static int strongest_first(const void *left, const void *right)
     return a > b ? -1 : 1;
 }
 
-static bool pull_levers(comparison *base, sensitivity_request request, sensitivity *out, probe *at,
+typedef struct {
+    const comparison *base;
+    sensitivity *out;
+    double swing;
+    tco_error *errors; /* for each lever */
+} pulling;
+
+static bool pull_lever(void *context, size_t thread, size_t task)
+{
+    const pulling *all = context;
+    lever *next = &all->out->levers[task];
+    tco_error *err = &all->errors[task];
+    probe *at = malloc(sizeof *at);
+    (void)thread;
+    if (at == NULL) {
+        return false;
+    }
+    if (probe_open(at, all->base, &next->of, 1, err) &&
+        measure_swing(at, all->out, next, all->swing, err) && find_flip(at, all->out, next, err)) {
+        err->status = TCO_OK;
+    }
+    probe_free(at);
+    free(at);
+    return true;
+}
+
+static bool pull_levers(comparison *base, sensitivity_request request, sensitivity *out,
                         tco_error *err)
 {
+    enum { MOST_THREADS = 4 }; /* each prices a whole copy of the scenario */
     lever_list own = {.count = 0};
     const bool chosen = request.spec_count > 0;
     if (!chosen && !levers_list(base, &out->memory, &own)) {
         return fail_memory(err);
     }
-    request.specs = chosen ? request.specs : own.specs;
-    request.spec_count += own.count;
+    const size_t count = request.spec_count + own.count;
+    pulling all = {base, out, request.swing, arena_alloc(&out->memory, count, sizeof(tco_error))};
     out->ranges_left_out = own.ranges_left_out;
-    out->levers = arena_alloc(&out->memory, request.spec_count, sizeof *out->levers);
-    bool ok = out->levers != NULL || fail_memory(err);
-    for (size_t i = 0; ok && i < request.spec_count; i++) {
-        lever *next = &out->levers[out->count];
+    out->levers = arena_alloc(&out->memory, count, sizeof *out->levers);
+    bool ok = (out->levers != NULL && all.errors != NULL) || fail_memory(err);
+    for (size_t i = 0; ok && i < count; i++) {
+        lever *next = &out->levers[i];
         *next = (lever){.flips_at = NAN};
-        ok = dial_parse(base, request.specs[i], &out->memory, &next->of, err);
-        if (ok) {
-            next->of.alone = next->of.written && dial_may_replace(&next->of);
-            ok = probe_open(at, base, &next->of, 1, err) &&
-                 measure_swing(at, out, next, request.swing, err) && find_flip(at, out, next, err);
-            probe_free(at);
-        }
+        ok =
+            dial_parse(base, (chosen ? request.specs : own.specs)[i], &out->memory, &next->of, err);
+        next->of.alone = ok && next->of.written && dial_may_replace(&next->of);
+    }
+    ok = ok && run_tasks(count, smaller(available_threads(), MOST_THREADS), pull_lever, &all, err);
+    for (size_t i = 0; ok && i < count; i++) {
+        const lever next = out->levers[out->count] = out->levers[i];
+        ok = all.errors[i].status == TCO_OK;
+        *err = ok ? *err : all.errors[i];
         out->count +=
-            ok && (chosen || strength(next) > 1e-3 * fabs(out->lead_usd) || !isnan(next->flips_at));
+            ok && (chosen || strength(&next) > 1e-3 * fabs(out->lead_usd) || !isnan(next.flips_at));
     }
     return ok;
 }
@@ -199,8 +230,7 @@ bool sensitivity_find(comparison *base, sensitivity_request request, sensitivity
                       tco_error *err)
 {
     *out = (sensitivity){.count = 0};
-    probe at;
-    if (!choose_pair(base, out, err) || !pull_levers(base, request, out, &at, err)) {
+    if (!choose_pair(base, out, err) || !pull_levers(base, request, out, err)) {
         return false;
     }
     qsort(out->levers, out->count, sizeof *out->levers, strongest_first);

@@ -114,7 +114,7 @@ bool choose_destinations(adviser *work)
         turned_down[count++] = now.to[worst];
         for (size_t row = 0; row < work->inputs->rows; row++) {
             work->turned_down[row] |=
-                now.destinations[row] == worst && current_at(work, row) != worst;
+                (option_id)now.destinations[row] == worst && current_at(work, row) != worst;
         }
         open &= ~(1U << (uint32_t)worst);
     }

@@ -77,7 +77,7 @@ static void propose_move(adviser *work, size_t row, option_id to)
     const double saved_usd = series_at(&there->lone_saving_usd, row);
     const option_id from = current_at(work, row);
     if (series_at(&there->covered, row) == 0 ||
-        !(saved_usd >= HALF_CENT || work->destinations[row] == to)) {
+        !(saved_usd >= HALF_CENT || (option_id)work->destinations[row] == to)) {
         return;
     }
     const bool assumed = series_at(&there->assumed, row) != 0;
@@ -91,8 +91,7 @@ static void propose_move(adviser *work, size_t row, option_id to)
         added->option = to;
         added->monthly_usd = saved_usd;
         added->own_usd = series_at(&there->own_usd, row);
-        added->passed_over =
-            assumed ? work->destinations[row] != from : work->destinations[row] != to;
+        added->passed_over = (option_id)work->destinations[row] != (assumed ? from : to);
         propose_move_edits(work, row, to);
     }
 }

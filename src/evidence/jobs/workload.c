@@ -348,7 +348,7 @@ void workload_write(job_workload *work)
     const bool inherits = !isnan(runtime_before(work, workers.estimate + 1));
     const bool keeps_runtime = inherits && work->is_old;
     double hours = keeps_runtime ? runtime_hold(work, option, workers.estimate + 1) : NAN;
-    if (!work->is_old || option != workload_before(work, KEY_CURRENT).number) {
+    if (!work->is_old || (double)option != workload_before(work, KEY_CURRENT).number) {
         draft_text(out, work->row, KEY_CURRENT, option_ids[option]);
     }
     if (work->cluster != NULL) {

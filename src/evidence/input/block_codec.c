@@ -38,7 +38,7 @@ typedef union {
 } unpacker;
 
 typedef struct {
-    const char *library, *function;
+    const char *library, *package, *function;
     /* With too few bytes to tell, it asks for more through `header`. */
     const char *(*measure)(const uint8_t *block, size_t held, block_shape *shape);
     bool (*unpack)(unpacker call, const char *in, block_shape shape, char *out);
@@ -144,13 +144,18 @@ static bool lzf_unpack(unpacker call, const char *in, block_shape shape, char *o
 static void *open_blocks(const framing *kind, tco_error *err)
 {
     void *library = dlopen(kind->library, RTLD_NOW | RTLD_NODELETE);
-    if (library == NULL) {
-        error_set(err, TCO_BAD_INPUT, "reading it needs %s; install that library", kind->library);
+    const unpacker call = {library != NULL ? dlsym(library, kind->function) : NULL};
+    if (library != NULL) {
+        (void)dlclose(library);
+    }
+    if (call.address == NULL) {
+        error_set(err, TCO_BAD_INPUT,
+                  "reading it needs the library %s, which is missing or cannot be loaded; install "
+                  "it (on Debian, %s)",
+                  kind->library, kind->package);
         return NULL;
     }
-    const unpacker call = {dlsym(library, kind->function)};
-    (void)dlclose(library);
-    block_reader *reader = call.address != NULL ? calloc(1, sizeof *reader) : NULL;
+    block_reader *reader = calloc(1, sizeof *reader);
     if (reader == NULL) {
         (void)fail_memory(err);
         return NULL;
@@ -228,21 +233,22 @@ static void close_blocks(void *state)
 
 static void *lz4_open(tco_error *err)
 {
-    static const framing kind = {"liblz4.so.1", "LZ4_decompress_safe", lz4_measure, lz4_unpack,
-                                 lz4_is_intact};
+    static const framing kind = {"liblz4.so.1", "liblz4-1", "LZ4_decompress_safe",
+                                 lz4_measure,   lz4_unpack, lz4_is_intact};
     return open_blocks(&kind, err);
 }
 
 static void *snappy_open(tco_error *err)
 {
-    static const framing kind = {"libsnappy.so.1", "snappy_uncompress", snappy_measure,
-                                 snappy_unpack, NULL};
+    static const framing kind = {"libsnappy.so.1", "libsnappy1v5", "snappy_uncompress",
+                                 snappy_measure,   snappy_unpack,  NULL};
     return open_blocks(&kind, err);
 }
 
 static void *lzf_open(tco_error *err)
 {
-    static const framing kind = {"liblzf.so.1", "lzf_decompress", lzf_measure, lzf_unpack, NULL};
+    static const framing kind = {"liblzf.so.1", "liblzf1",  "lzf_decompress",
+                                 lzf_measure,   lzf_unpack, NULL};
     return open_blocks(&kind, err);
 }
 

@@ -11,7 +11,8 @@ static bool read_request(invocation *call, log_request *request, size_t *rows)
                              .cloud = (cloud_id)argument_choice(args, FLAG_CLOUD, CLOUD_ANY),
                              .tier = (tier_id)argument_choice(args, FLAG_TIER, TIER_PREMIUM),
                              .sla_hours = NAN,
-                             .replays = true};
+                             .replays = true,
+                             .option = (option_id)argument_choice(args, FLAG_OPTION, OPTION_NONE)};
     return flag_amount(argument_given(args, FLAG_SLA), fields[KEY_SLA].rule, &request->sla_hours,
                        err) &&
            flag_amount(argument_given(args, FLAG_NET_DISCOUNT), fields[KEY_DISCOUNT_DBU].rule,

@@ -1,6 +1,7 @@
 /* Dollars, the replay and Photon's break-even, worked by hand. */
 #include "evidence/little_log.h"
 
+#define TAG "spark.databricks.clusterUsageTags."
 #define SQL_EVENT "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart"
 
 static double seconds_on(const application *app, double workers)
@@ -83,6 +84,53 @@ TEST(a_replay_that_is_far_off_recommends_nothing)
     assert_null(app->sizing.withheld);
 }
 
+/* A third host overlaps the one that it replaces for 36 s: 3 nodes for an hour and 1 for 0.01. */
+TEST(a_replaced_worker_does_not_enlarge_a_fixed_cluster)
+{
+    begin_log("'" TAG "clusterWorkers':'2','" TAG "clusterScalingType':'fixed_size'");
+    add_executor(0, 1, 20);
+    add_executor(1, 1, 20);
+    add_executor(2, 1, 1000);
+    remove_executor(1, 1036);
+    add_task(.from = 20, .until = 3600);
+    const application *app = analyse(3600);
+    assert_near(app->cost.usd, 3.01 * 2);
+    assert_near(app->sizing.ran_workers, 2);
+}
+
+/* One worker from the start, announced at 36 s, and three more for the last 900 s. */
+static const application *scaled_up(double sla)
+{
+    begin_log("'" TAG "clusterWorkers':'1','" TAG "clusterScalingType':'autoscaling'");
+    add_executor(0, 1, 36);
+    add_task(.from = 36, .until = 2700);
+    for (int i = 0; i < 4; i++) {
+        add_executor(i, 1, 2700);
+        add_task(.stage = 1, .from = 2700, .until = 3600, .index = i, .executor = i);
+    }
+    return analyse_with_sla(3600, sla);
+}
+
+/* It cost (2 + 3 x 0.25) x $2. Only four workers are as fast, for $10; one takes 1.75 h, for $7. */
+TEST(no_fixed_size_is_recommended_over_cheaper_scaling)
+{
+    const application *app = scaled_up(3600);
+    assert_near(app->cost.usd, 5.5);
+    assert_near(seconds_on(app, 4), 3600);
+    assert_near(app->sizing.best_workers, NAN);
+    assert_non_null(strstr(app->sizing.withheld, "as it scaled"));
+}
+
+TEST(a_stream_gets_no_size)
+{
+    write_waves(4, 2, 1, 0);
+    event("SparkListenerJobStart", "'Stage IDs':[0],'Properties':{'sql.streaming.queryId':'%s'}",
+          "q");
+    const application *app = analyse(1800);
+    assert_near(app->sizing.error, 0);
+    assert_near(app->sizing.best_workers, NAN);
+}
+
 TEST(stages_that_overlapped_share_the_cores_and_a_later_one_waits)
 {
     begin_log("");
@@ -142,7 +190,9 @@ TEST(photon_logs_its_own_share)
     assert_near(analyse(9)->photon.share, 0.75);
 }
 
-RUN_TESTS(T(a_run_costs_its_nodes_by_the_hour), T(tasks_are_replayed_in_waves),
+RUN_TESTS(T(a_replaced_worker_does_not_enlarge_a_fixed_cluster),
+          T(no_fixed_size_is_recommended_over_cheaper_scaling), T(a_stream_gets_no_size),
+          T(a_run_costs_its_nodes_by_the_hour), T(tasks_are_replayed_in_waves),
           T(the_cheapest_size_meets_the_sla), T(a_large_cluster_is_searched_to_the_worker),
           T(a_replay_that_is_far_off_recommends_nothing),
           T(stages_that_overlapped_share_the_cores_and_a_later_one_waits),

@@ -116,6 +116,65 @@ TEST(the_loser_of_a_race_may_be_the_original)
                  [PART_STRAGGLERS] = 6, [PART_UNDERFILLED] = 2);
 }
 
+/* The original is killed 20 s after its stage. Stragglers are the other core from 2 s to 8 s. */
+TEST(nothing_waits_for_a_loser_that_outlives_its_stage)
+{
+    begin_log("");
+    add_executor(0, 2, 0);
+    add_task(.from = 8, .until = 10, .speculative = true);
+    add_task(.until = 30, .reason = "TaskKilled");
+    add_stage(0, 0, 1, 0, 10);
+    assert_parts(analyse(30), [PART_USEFUL] = 2, [PART_SPECULATION] = 30, [PART_STRAGGLERS] = 6,
+                 [PART_UNDERFILLED] = 2, [PART_DRIVER] = 20);
+}
+
+static const waste_finding *finding_of(const application *app, const char *key)
+{
+    const waste_finding *found = app->findings;
+    assert_true(finds(app, key));
+    while (strcmp(found->key, key) != 0) {
+        found++;
+    }
+    return found;
+}
+
+/* Executor 1 waits longer, but that is churn. */
+TEST(the_evidence_for_idle_time_is_an_idle_executor)
+{
+    begin_log("'spark.dynamicAllocation.enabled':'true'");
+    add_executor(0, 1, 0);
+    add_executor(1, 1, 0);
+    add_executor(2, 1, 70);
+    add_task(.until = 100);
+    add_task(.stage = 1, .until = 5, .executor = 1);
+    remove_executor(1, 55);
+    assert_string_equal(finding_of(analyse(100), "idle_executors")->evidence,
+                        "Executor 2 was kept for 30s and ran no task.");
+}
+
+TEST(cancelled_tasks_have_no_error_to_mend)
+{
+    begin_log("");
+    add_executor(0, 1, 0);
+    add_task(.until = 10, .reason = "TaskKilled");
+    assert_non_null(strstr(finding_of(analyse(10), "failed")->fix, "cancelled"));
+}
+
+TEST(only_a_file_and_line_is_kept_of_a_stage_name)
+{
+    const char *const names[][2] = {{"save at /home/me/Job.scala:12", "save at Job.scala:12"},
+                                    {"load at noon with password=hunter2", ""},
+                                    {"load at db://me:hunter2@host:5432", ""}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        begin_log("");
+        add_executor(0, 2, 0);
+        add_task(.until = 10);
+        event("SparkListenerStageCompleted", "'Stage Info':{'Stage ID':0,'Stage Name':'%s'}",
+              names[i][0]);
+        assert_string_equal(analyse(10)->worst[0].call_site, names[i][1]);
+    }
+}
+
 static const application *stage_runs_again(bool with_partitions)
 {
     begin_log("");
@@ -247,14 +306,14 @@ TEST(the_parts_of_any_log_sum_to_its_whole)
     }
 }
 
-RUN_TESTS(T(free_cores_go_to_the_driver_or_the_stage),
-          T(gc_is_a_finding_above_a_tenth_of_task_time),
-          T(a_slow_task_is_skew_only_if_it_read_more),
-          T(nothing_waits_for_a_slow_task_while_another_stage_works),
-          T(an_executor_without_work_is_churn_up_to_the_timeout),
-          T(a_resubmitted_task_is_counted_once_and_as_waste),
-          T(the_loser_of_a_race_may_be_the_original), T(a_retried_stage_repeats_a_partition),
-          T(spill_counts_only_in_a_task_that_was_slower),
-          T(tasks_that_overlap_leave_nothing_negative), T(a_task_without_an_end_is_not_waste),
-          T(a_shuffle_far_larger_than_its_input_is_a_finding),
-          T(the_parts_of_any_log_sum_to_its_whole))
+RUN_TESTS(
+    T(nothing_waits_for_a_loser_that_outlives_its_stage),
+    T(the_evidence_for_idle_time_is_an_idle_executor), T(cancelled_tasks_have_no_error_to_mend),
+    T(only_a_file_and_line_is_kept_of_a_stage_name), T(free_cores_go_to_the_driver_or_the_stage),
+    T(gc_is_a_finding_above_a_tenth_of_task_time), T(a_slow_task_is_skew_only_if_it_read_more),
+    T(nothing_waits_for_a_slow_task_while_another_stage_works),
+    T(an_executor_without_work_is_churn_up_to_the_timeout),
+    T(a_resubmitted_task_is_counted_once_and_as_waste), T(the_loser_of_a_race_may_be_the_original),
+    T(a_retried_stage_repeats_a_partition), T(spill_counts_only_in_a_task_that_was_slower),
+    T(tasks_that_overlap_leave_nothing_negative), T(a_task_without_an_end_is_not_waste),
+    T(a_shuffle_far_larger_than_its_input_is_a_finding), T(the_parts_of_any_log_sum_to_its_whole))

@@ -103,7 +103,7 @@ static inline const application *analyse_with_sla(double end, double sla)
     const int file = mkstemp(path);
     assert_int_equal(write(file, text, strlen(text)), strlen(text));
     const log_request request = {&prices, NULL,       NULL, CLOUD_AWS, TIER_PREMIUM,
-                                 0,       sla / 3600, true, 1};
+                                 0,       sla / 3600, true, 1,         OPTION_NONE};
     const bool ok =
         files_find(&files, operands, 1, &err) && fleet_read(&files, &request, &fleet, &err);
     close(file);

@@ -57,6 +57,10 @@ static void judge_completeness(app_run *run)
     } else if (!app->has_end) {
         run_caveat(run, "Databricks logs no end, so this counts up to the last event.");
     }
+    if (app->cost.all_purpose) {
+        run_caveat(run, "An all-purpose cluster is billed until it terminates, which can be long "
+                        "after its last event, and its log may mix many users' work.");
+    }
     if (app->sums[SUM_UNFINISHED] > 0) {
         run_caveat(
             run, "%s had no end in the log. Their time counts as useful, and in no total of tasks.",

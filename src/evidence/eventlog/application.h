@@ -9,6 +9,8 @@
 enum { WORST_STAGES = 10, SHOWN_SIZES = 12, MAX_FINDINGS = PART_COUNT, MAX_CAVEATS = 12 };
 
 #define MAX_REPLAY_ERROR 0.15
+/* An assumption, since no metric times a spill. Each estimate that is shown must say so. */
+#define SPILL_MIB_PER_SECOND 100
 #define BYTES_PER_GIB 1073741824.0
 
 typedef struct {
@@ -55,6 +57,7 @@ typedef struct {
     option_id option; /* that it is priced on */
     bool all_purpose;
     bool lacks_fee;       /* its platform's is not known, so the machines stand alone */
+    bool by_executors;    /* a host counts only while it holds one, though it may be kept */
     const char *unpriced; /* why; else NULL */
     double driver_usd_per_hour, worker_usd_per_hour;
     double usd;                     /* of the run */
@@ -76,7 +79,7 @@ typedef struct {
     const char *settings[SETTING_COUNT]; /* NULL where the log has none */
     const char *name;
     const char *job_id, *run_id; /* Databricks', or NULL */
-    bool on_databricks, single_node, scales, has_end;
+    bool on_databricks, single_node, scales, streams, has_end;
     bool partial;      /* it is live or cut, so all totals are too low */
     bool lacks_events; /* Spark dropped some */
     int64_t start_ms;
@@ -109,6 +112,7 @@ typedef struct {
     double sla_hours; /* NaN for none */
     bool replays;
     size_t threads;
+    option_id option; /* to price on; OPTION_NONE for where each log ran */
 } log_request;
 
 void app_free(application *app); /* NULL is fine */
@@ -124,6 +128,30 @@ static inline double app_waste_core_ms(const application *app)
 {
     return (double)(app->whole_core_ms - app->parts[PART_USEFUL]);
 }
+
+/* As long a run on Databricks, with the engine that it had. */
+static inline double app_databricks_usd(const application *app)
+{
+    return app->photon.ran ? app->cost.photon_usd : app->cost.classic_usd;
+}
+
+static inline double app_databricks_waste_usd(const application *app)
+{
+    return app->sums[SUM_ALLOCATED] > 0
+               ? app_databricks_usd(app) * app_waste_core_ms(app) / (double)app->whole_core_ms
+               : NAN;
+}
+
+/* It held fewer workers on average than the fixed size that stands for it in the replay. */
+static inline bool app_ran_below_peak(const application *app)
+{
+    return app->workers < app->sizing.ran_workers;
+}
+
+/* Of its workers, by a Databricks log; NaN where the log does not say how they were bought. */
+double app_spot_share(const application *app);
+/* It ran on a service that bills no machines, and no other option was chosen. */
+bool app_lacks_machines(const application *app, const log_request *request);
 
 /* Whether the two measures of bytes read differ enough to change a fee. */
 bool reads_are_far_apart(double input_bytes, double files_read_bytes);

@@ -5,8 +5,8 @@
 
 #define SLOW_FACTOR 1.5
 #define READ_MORE_FACTOR 1.2
-/* An assumption, since no metric times a spill: 100 MiB a second, once out and once back. */
-#define SPILL_MS_PER_BYTE (2.0 * MS_PER_SECOND / (100U << 20U))
+/* Once out and once back. */
+#define SPILL_MS_PER_BYTE (2.0 * MS_PER_SECOND / (SPILL_MIB_PER_SECOND * 1048576.0))
 
 /* Below this, tasks differ by the noise of scheduling and warming up. */
 enum { LEAST_SLOW_MS = 1000 };

@@ -19,6 +19,28 @@ tco_workload app_workload(const application *app, const log_request *request)
     return work;
 }
 
+double app_spot_share(const application *app)
+{
+    const char *bought = app->settings[SETTING_AVAILABILITY];
+    if (app->workers == 0 || (bought != NULL && name_after(bought, "on_demand") != NULL)) {
+        return 0;
+    }
+    /* The first of the nodes on demand is the driver. */
+    const double on_demand = fmax(setting_number(app, SETTING_FIRST_ON_DEMAND) - 1, 0);
+    return bought != NULL ? fmax(1 - on_demand / app->workers, 0) : NAN;
+}
+
+static bool ran_serverless(const application *app)
+{
+    return setting_is(app, SETTING_PLATFORM, "EMR Serverless") ||
+           setting_is(app, SETTING_PLATFORM, "Glue");
+}
+
+bool app_lacks_machines(const application *app, const log_request *request)
+{
+    return ran_serverless(app) && request->option == OPTION_NONE;
+}
+
 static price find_in(const catalog *prices, cloud_id cloud, price_kind kind, const char *instance)
 {
     market where;
@@ -65,8 +87,6 @@ static void name_machines(const app_run *run)
                        ? driver
                        : NULL;
     cost->cloud = cloud_of(run, cost->instance);
-    cost->all_purpose =
-        setting_is(app, SETTING_SOURCE, "UI") || setting_is(app, SETTING_SOURCE, "API");
     cost->region = app->settings[SETTING_REGION];
     market where;
     tco_error unused;
@@ -78,23 +98,38 @@ static void name_machines(const app_run *run)
     }
 }
 
-/* A cluster of a fixed size is paid in full before its executors announce themselves. */
+/* The workers that a Databricks cluster starts with are paid before their executors announce
+ * themselves. */
+static double unannounced_ms(const app_run *run, double ordered)
+{
+    double ms = fmax(ordered - (double)run->executors.count, 0) * run->app->sums[SUM_DURATION];
+    for (size_t i = 0; i < run->executors.count && (double)i < ordered; i++) {
+        ms += (double)(run->executors.items[i].from_ms - run->start_ms);
+    }
+    return ms;
+}
+
 static void count_workers(app_run *run, double vcpus)
 {
     application *app = run->app;
     const char *master = app->settings[SETTING_MASTER];
-    const bool on_pods = master != NULL && name_after(master, "k8s:") != NULL && !isnan(vcpus);
+    const bool on_pods = !isnan(vcpus) && (ran_serverless(app) ||
+                                           (master != NULL && name_after(master, "k8s:") != NULL));
     const double duration_ms = fmax(app->sums[SUM_DURATION], 1);
     const double peak = on_pods ? run->peak_cores / vcpus : app->sums[SUM_PEAK_HOSTS];
-    const double mean = (on_pods ? app->sums[SUM_ALLOCATED] / vcpus : run->host_ms) / duration_ms;
-    app->sizing.ran_workers = app->single_node ? 0 : ceil(peak);
+    const double ordered = setting_number(app, SETTING_WORKERS);
+    const double held_ms = on_pods ? app->sums[SUM_ALLOCATED] / vcpus : run->host_ms;
+    const double mean = (held_ms + unannounced_ms(run, ordered)) / duration_ms;
+    /* A replacement may come before the lost worker has gone, so the peak can be above the size. */
+    const bool kept_size = !app->scales && round(mean) == ordered && ordered >= 1;
+    app->sizing.ran_workers = app->single_node ? 0 : ceil(kept_size ? fmin(peak, ordered) : peak);
     app->sizing.worker_cores = peak > 0 ? run->peak_cores / ceil(peak) : NAN;
     if (app->single_node) {
         app->workers = 0;
     } else if (app->scales) {
         app->workers = mean;
     } else {
-        app->workers = fmax(ceil(peak), setting_number(app, SETTING_WORKERS));
+        app->workers = isnan(ordered) ? ceil(peak) : fmax(mean, ordered);
     }
     if (!app->on_databricks && !on_pods && run->peak_host_cores > 0 &&
         (run->peak_host_cores > vcpus || 2 * run->peak_host_cores < vcpus)) {
@@ -199,20 +234,40 @@ static bool quote_or_leave_out_fee(app_run *run, tco_error *err)
 {
     run_cost *cost = &run->app->cost;
     if (quote_rates(run, err)) {
+        cost->lacks_fee = run->request->option == OPTION_NONE &&
+                          setting_is(run->app, SETTING_PLATFORM, "Synapse");
         return true;
     }
     const option_id own = cost->option;
-    if (own == OPTION_CLASSIC || own == OPTION_PHOTON) {
+    if (own == OPTION_CLASSIC || own == OPTION_PHOTON || own == run->request->option) {
         return false;
     }
     cost->option = OPTION_SPARK;
     cost->lacks_fee = quote_rates(run, err);
+    cost->option = cost->lacks_fee ? OPTION_SPARK : own;
+    return cost->lacks_fee;
+}
+
+static void tell_limits(app_run *run)
+{
+    const application *app = run->app;
+    run_cost *cost = &run->app->cost;
     if (cost->lacks_fee) {
         run_caveat(run,
                    "The fee of %s is not known for %s in %s, so only the machines are counted.",
-                   option_labels[own], cost->instance, cost->region);
+                   app->settings[SETTING_PLATFORM], cost->instance, cost->region);
     }
-    return cost->lacks_fee;
+    cost->by_executors = app->scales && !app->on_databricks && app_ran_below_peak(app);
+    if (cost->by_executors) {
+        run_caveat(run,
+                   "A worker is priced only while it held an executor. Kept all along, its peak of "
+                   "%s would cost %s.",
+                   format_count(app->sizing.ran_workers, "worker").text,
+                   format_usd(app->sums[SUM_DURATION] / MS_PER_HOUR *
+                              (cost->driver_usd_per_hour +
+                               app->sizing.ran_workers * cost->worker_usd_per_hour))
+                       .text);
+    }
 }
 
 void price_run(app_run *run)
@@ -221,19 +276,25 @@ void price_run(app_run *run)
     run_cost *cost = &app->cost;
     tco_error err;
     cost->usd = cost->classic_usd = cost->photon_usd = NAN;
-    cost->option = option_of(app);
+    cost->option = run->request->option != OPTION_NONE ? run->request->option : option_of(app);
     cost->driver_usd_per_hour = cost->worker_usd_per_hour = NAN;
     name_machines(run);
     count_workers(run,
                   cost->instance != NULL
                       ? find_in(run->request->prices, cost->cloud, PRICE_VCPU, cost->instance).value
                       : NAN);
-    if (cost->instance == NULL) {
+    if (app_lacks_machines(app, run->request)) {
+        cost->unpriced = run_text(run,
+                                  "%s bills no machines; give --instance TYPE and --option to "
+                                  "price its work on a cluster",
+                                  app->settings[SETTING_PLATFORM]);
+    } else if (cost->instance == NULL) {
         cost->unpriced = "the log does not name its machines; give --instance TYPE";
     } else if (run->executors.count == 0 && !app->single_node && app->workers == 0) {
         cost->unpriced = "the log has no executors, so its machines cannot be counted";
     } else if (quote_or_leave_out_fee(run, &err)) {
         cite_prices(run);
+        tell_limits(run);
     } else {
         cost->unpriced = explain_gap(run, err.message);
     }

@@ -53,6 +53,7 @@ typedef enum {
     SETTING_REGION,
     SETTING_SOURCE,
     SETTING_AVAILABILITY,
+    SETTING_FIRST_ON_DEMAND,
     SETTING_WORKSPACE,
     SETTING_CLUSTER_ID,
     SETTING_CLUSTER_NAME,
@@ -155,7 +156,7 @@ typedef struct {
     int64_t query;                          /* the SQL execution */
     int64_t databricks_job, databricks_run; /* that it is part of */
     int32_t stage_id;
-    bool lists_files;
+    bool lists_files, streams;
 } job_stage;
 
 /* clang-format off */

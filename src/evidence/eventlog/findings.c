@@ -40,13 +40,14 @@ static finding_words driver_words(app_run *run)
 static finding_words idle_words(app_run *run)
 {
     const executor_life *longest = &run->executors.items[0];
-    int64_t longest_ms = 0;
     for (size_t i = 0; i < run->executors.count; i++) {
         const executor_life *life = &run->executors.items[i];
-        const int64_t idle_ms = life->until_ms - later_of(life->last_task_ms, life->from_ms);
-        longest = idle_ms > longest_ms ? life : longest;
-        longest_ms = later_of(idle_ms, longest_ms);
+        if (life->until_ms - life->idle_from_ms > longest->until_ms - longest->idle_from_ms) {
+            longest = life;
+        }
     }
+    const int64_t longest_ms =
+        longest->until_ms - later_of(longest->last_task_ms, longest->from_ms);
     return (finding_words){
         run_text(run, "Executor %s was kept for %s %s.", longest->added->name,
                  format_ms((double)longest_ms).text,
@@ -148,9 +149,9 @@ static finding_words spill_words(app_run *run, const stage_run *stage)
     return (finding_words){
         run_text(run,
                  "Stage %d spilled %s to disk, in tasks of %s on average. No metric times a spill, "
-                 "so this is an estimate.",
+                 "so this is an estimate, at an assumed %d MiB/s out and back.",
                  stage->facts.key.id, format_bytes(stage->spill_bytes).text,
-                 format_ms(stage->task_ms / (double)stage->count).text),
+                 format_ms(stage->task_ms / (double)stage->count).text, SPILL_MIB_PER_SECOND),
         "Raise spark.sql.shuffle.partitions, or use machines with more memory for each core."};
 }
 
@@ -164,6 +165,17 @@ static finding_words speculation_words(app_run *run, const stage_run *stage)
                  stage->facts.key.id),
         "Mend what makes tasks slow. If the copies seldom win, raise "
         "spark.speculation.multiplier."};
+}
+
+static const char *failure_fix(const double *counts)
+{
+    if (counts[ENDED_WITH_EXECUTOR] + counts[ENDED_FETCHING] + counts[ENDED_WELL] > 0) {
+        return "Find why executors were lost: add memory overhead if they ran out, or use fewer "
+               "spot machines.";
+    }
+    return counts[ENDED_THROWING] + counts[ENDED_OTHERWISE] > 0
+               ? "Mend the error, which the driver's log shows; each retry is paid for."
+               : "Find what cancelled their jobs: a user, a timeout, or a plan that changed.";
 }
 
 static finding_words failed_words(app_run *run, const stage_run *stage)
@@ -186,13 +198,9 @@ static finding_words failed_words(app_run *run, const stage_run *stage)
                           format_number(counts[ending], 4).text, causes[ending]);
         }
     }
-    const finding_words words = {
-        run_text(run, "Tasks: %s. Most of the time was in stage %d.", buffer_text(&text),
-                 stage->facts.key.id),
-        counts[ENDED_WITH_EXECUTOR] + counts[ENDED_FETCHING] + counts[ENDED_WELL] > 0
-            ? "Find why executors were lost: add memory overhead if they ran out, or use fewer "
-              "spot machines."
-            : "Mend the error, which the driver's log shows; each retry is paid for."};
+    const finding_words words = {run_text(run, "Tasks: %s. Most of the time was in stage %d.",
+                                          buffer_text(&text), stage->facts.key.id),
+                                 failure_fix(counts)};
     run->failed = run->failed || text.failed;
     buffer_free(&text);
     return words;

@@ -107,6 +107,7 @@ static bool parse_chunk(void *context, chunk *piece, tco_error *err)
             piece->blamed = at;
             return false;
         }
+        piece->line_breaks += stop != NULL;
         at += line.length + (stop != NULL);
     }
     return true;
@@ -198,13 +199,14 @@ static void reject_file(void *context, size_t file, const tco_error *err)
 
 static bool read_logs(fleet_reader *reader, file_list *files, tco_error *err)
 {
-    const feed_reader steps = {split_chunk,
-                               parse_chunk,
-                               keep_chunk,
-                               reject_file,
-                               reader,
-                               MAX_LINE_MIB,
-                               reader->request.threads};
+    const feed_reader steps = {.split = split_chunk,
+                               .parse = parse_chunk,
+                               .keep = keep_chunk,
+                               .reject = reject_file,
+                               .context = reader,
+                               .max_record_mib = MAX_LINE_MIB,
+                               .threads = reader->request.threads,
+                               .counts_lines = true};
     reader->parts = calloc(files->found.count + 1, sizeof *reader->parts);
     reader->logs = calloc(reader->sources.count + 1, sizeof *reader->logs);
     reader->quotes = quoter_make(MAX_BANDS);

@@ -21,7 +21,7 @@ void fleet_free(app_fleet *fleet);
 /* Drops the copies, keeping the fullest, and sorts the rest. */
 void fleet_rank(app_fleet *fleet);
 
-/* That the catalog has the instance type and the region, where they are given. */
+/* That the option, the instance type and the region can be used, where they are given. */
 bool log_request_check(const log_request *request, tco_error *err);
 
 /* By the start of a file. */

@@ -14,6 +14,7 @@ typedef enum {
     OF_COPIES, /* running too, but only because another is slow */
     OF_SKEWED, /* past the usual time of their stage */
     OF_STRAGGLING,
+    OF_OUTLIVED, /* beaten, and not yet killed when their stage was complete */
     LEVEL_COUNT,
     FALLS = 1U << 4U
 } level_id;
@@ -45,22 +46,23 @@ enum { MOST_EXECUTOR_CHANGES = 8 };
 
 static void add_executor(time_walk *walk, size_t index, int64_t work_began_ms)
 {
-    const app_run *run = walk->run;
-    const executor_life *life = &run->executors.items[index];
+    app_run *run = walk->run;
+    executor_life *life = &run->executors.items[index];
     const bool worked = life->last_task_ms != NOT_LOGGED;
     const int64_t done_ms = earlier_of(later_of(life->last_task_ms, life->from_ms), life->until_ms);
     add_span(walk, OF_EXECUTORS, index, life->from_ms, life->until_ms);
     if (run->app->scales && worked && life->from_ms > work_began_ms) {
         add_span(walk, OF_CHURNING, index, life->from_ms, earlier_of(life->first_task_ms, done_ms));
     }
+    life->idle_from_ms = life->until_ms;
     if (run->app->scales && life->until_ms < run->end_ms) {
-        add_span(walk, OF_CHURNING, index, done_ms,
-                 earlier_of(done_ms + IDLE_TIMEOUT_MS, life->until_ms));
-        add_span(walk, OF_PARKED, index, done_ms + IDLE_TIMEOUT_MS, life->until_ms);
+        life->idle_from_ms = earlier_of(done_ms + IDLE_TIMEOUT_MS, life->until_ms);
+        add_span(walk, OF_CHURNING, index, done_ms, life->idle_from_ms);
     } else if (run->events->tasks.count > 0 &&
                (!worked || life->until_ms - done_ms >= IDLE_TIMEOUT_MS)) {
-        add_span(walk, OF_PARKED, index, done_ms, life->until_ms);
+        life->idle_from_ms = done_ms;
     }
+    add_span(walk, OF_PARKED, index, life->idle_from_ms, life->until_ms);
 }
 
 static void add_task(time_walk *walk, const log_task *task)
@@ -81,7 +83,7 @@ static void add_task(time_walk *walk, const log_task *task)
     add_span(walk, running, task->stage, task->start.launch_ms, due_ms);
     add_span(walk, task->slow_as == PART_SKEW ? OF_SKEWED : OF_STRAGGLING, task->stage, due_ms,
              awaited_ms);
-    add_span(walk, OF_COPIES, task->stage, awaited_ms, finish_ms);
+    add_span(walk, OF_OUTLIVED, task->stage, awaited_ms, finish_ms);
 }
 
 static bool list_changes(time_walk *walk)
@@ -121,7 +123,8 @@ static void pass_time(time_walk *walk, double ms)
     const int64_t *levels = walk->levels;
     const int64_t running = levels[OF_RUNNING] + levels[OF_COPIES];
     int64_t cores = later_of(levels[OF_EXECUTORS] - walk->busy_cores, 0);
-    const bool active = walk->busy_cores > 0 || levels[OF_UNFINISHED] > 0;
+    const bool active =
+        running + levels[OF_SKEWED] + levels[OF_STRAGGLING] + levels[OF_UNFINISHED] > 0;
     walk->run->active_ms += active ? ms : 0;
     if (cores == 0) {
         return;
@@ -154,7 +157,7 @@ static void apply_change(time_walk *walk, sort_item change)
     const time_part part = level <= OF_COPIES ? PART_UNDERFILLED : slow;
     walk->levels[level] += sign;
     walk->busy_cores += sign * stage->cpus;
-    stage->parts[part] -= (double)sign * walk->charge[part];
+    stage->parts[part] -= level != OF_OUTLIVED ? (double)sign * walk->charge[part] : 0;
 }
 
 /* A task's end is stamped after its core was used again, so that the free time which is seen can

@@ -33,6 +33,8 @@ static void read_settings(app_run *run)
                        (master != NULL && name_after(master, "local[") != NULL);
     app->on_databricks = setting_is(app, SETTING_PLATFORM, "Databricks") ||
                          app->settings[SETTING_WORKER_TYPE] != NULL;
+    app->cost.all_purpose =
+        setting_is(app, SETTING_SOURCE, "UI") || setting_is(app, SETTING_SOURCE, "API");
     app->photon.ran = app->settings[SETTING_ENGINE] != NULL || app->sums[SUM_PHOTON_NS] > 0;
     /* Every application on Databricks is called "Databricks Shell". */
     static const setting_id names[] = {SETTING_RUN_NAME, SETTING_CLUSTER_NAME, SETTING_APP_NAME,

@@ -48,36 +48,77 @@ static double fee_for(const log_import *state, const application *app, double ru
                : NAN;
 }
 
-void put_job_volumes(log_import *state, const logged_job *job, size_t row, double runs)
+static double put_volume(log_import *state, sample_set gathered, size_t row, key_id key,
+                         double scale)
 {
-    const sample_set reads = GATHER(state, job, read_gib);
-    const double files_gib = GATHER(state, job, files_read_gib).mean;
-    const double written_gib = GATHER(state, job, written_gib).mean;
-    if (reads.mean + written_gib == 0 && !(files_gib > 0)) {
+    /* No bytes may mean that none were logged, so they replace nothing that the user gave. */
+    const draft *out = state->out;
+    if (gathered.mean == 0 && out->fills_in && scenario_source(&out->into, key, row) != NULL) {
+        return scenario_figure(&out->into, key, row).estimate;
+    }
+    if (scale == 1) {
+        draft_samples(state->out, row, key, state->amounts, gathered.count);
+    } else {
+        draft_amount(state->out, row, key, gathered.mean * scale);
+    }
+    return gathered.mean * scale;
+}
+
+void put_job_volumes(log_import *state, const logged_job *job, size_t row, double runs,
+                     double scale)
+{
+    const double files_gib = GATHER(state, job, files_read_gib).mean * scale;
+    const bool reads = GATHER(state, job, read_gib).mean > 0 || files_gib > 0;
+    if (!reads && GATHER(state, job, written_gib).mean == 0) {
         draft_remark(state->out,
                      "%s: its tasks logged no bytes, as with JDBC or Kafka, so read and written "
                      "are left for you to give.",
                      job->name);
         return;
     }
-    draft_samples(state->out, row, KEY_WRITTEN, state->amounts, reads.count);
-    draft_samples(state->out, row, KEY_READ, state->amounts, GATHER(state, job, read_gib).count);
-    if (!reads_are_far_apart(reads.mean, files_gib)) {
-        return;
-    }
-    const double fees[] = {fee_for(state, job->model->app, runs, reads.mean, written_gib),
-                           fee_for(state, job->model->app, runs, files_gib, written_gib)};
-    draft_note(state->out, "%s: its tasks read %s a run, from files of %s.", job->name,
-               format_bytes(reads.mean * BYTES_PER_GIB).text,
-               format_bytes(files_gib * BYTES_PER_GIB).text);
-    if (fabs(fees[1] - fees[0]) < HALF_CENT) {
-        draft_note(state->out, "By either, Quanton's list fee for %s alone is %s a month.",
-                   job->name, format_usd(fees[0]).text);
-    } else if (!isnan(fees[0] + fees[1])) {
+    const double written_gib =
+        put_volume(state, GATHER(state, job, written_gib), row, KEY_WRITTEN, scale);
+    const double read_gib = put_volume(state, GATHER(state, job, read_gib), row, KEY_READ, scale);
+    if (!reads && read_gib == 0) {
         draft_note(
             state->out,
-            "By the files' size, Quanton's list fee for %s alone would be %s a month, not %s.",
-            job->name, format_usd(fees[1]).text, format_usd(fees[0]).text);
+            "%s: its tasks wrote but logged no bytes read, as with JDBC or Kafka, so give read.",
+            job->name);
+    }
+    if (!reads_are_far_apart(read_gib, files_gib)) {
+        return;
+    }
+    const double fees[] = {fee_for(state, job->model->app, runs, read_gib, written_gib),
+                           fee_for(state, job->model->app, runs, files_gib, written_gib)};
+    draft_note(state->out, "%s: its tasks read %s a run, from files of %s.", job->name,
+               format_bytes(read_gib * BYTES_PER_GIB).text,
+               format_bytes(files_gib * BYTES_PER_GIB).text);
+    if (fabs(fees[1] - fees[0]) < HALF_CENT) {
+        draft_note(state->out, "By either, Quanton's list fee for %s alone is %s a month, at %s.",
+                   job->name, format_usd(fees[0]).text, format_count(runs, "run").text);
+    } else if (!isnan(fees[0] + fees[1])) {
+        draft_note(state->out,
+                   "By the files' size, Quanton's list fee for %s alone would be %s a month, not "
+                   "%s, at %s.",
+                   job->name, format_usd(fees[1]).text, format_usd(fees[0]).text,
+                   format_count(runs, "run").text);
+    }
+}
+
+void put_job_spot(log_import *state, const logged_job *job, size_t row)
+{
+    const double share = app_spot_share(job->model->app);
+    if (isnan(state->spot_discount)) {
+        if (share > 0 && !state->out->fills_in) {
+            draft_note(state->out,
+                       "Workers that ran on spot are priced on demand; give --spot-discount.");
+        }
+    } else if (share == 0) {
+        draft_remark(state->out, "%s had no spot workers, so it gets no --spot-discount.",
+                     job->name);
+    } else {
+        draft_amount(state->out, row, KEY_SPOT_DISCOUNT,
+                     state->spot_discount * (isnan(share) ? 1 : share));
     }
 }
 
@@ -107,8 +148,8 @@ void tell_samples(log_import *state, const logged_job *job, size_t used)
     }
     if (used < job->count) {
         draft_remark(state->out,
-                     "%s: %zu of %zu runs are no samples, being partial or on another kind of "
-                     "cluster than the latest.",
+                     "%s: left out %zu of %zu runs, as partial or unlike the latest in cluster, "
+                     "engine or volume.",
                      job->name, job->count - used, job->count);
     }
 }
@@ -116,11 +157,17 @@ void tell_samples(log_import *state, const logged_job *job, size_t used)
 size_t put_other_engine(log_import *state, const logged_job *job, size_t row)
 {
     const bool on_photon = job->model->app->photon.ran;
-    const bool alike = job_workers(state, job, on_photon) == job_workers(state, job, !on_photon);
+    const double read_gib = GATHER(state, job, read_gib).mean;
+    const double other_gib =
+        gather_samples(state, job, offsetof(job_run, read_gib), !on_photon).mean;
+    const bool alike = job_workers(state, job, on_photon) == job_workers(state, job, !on_photon) &&
+                       !reads_are_far_apart(read_gib, other_gib) &&
+                       !reads_are_far_apart(other_gib, read_gib) && !job->model->partial &&
+                       state->request.option == OPTION_NONE;
     const size_t count = gather_samples(state, job, offsetof(job_run, hours), !on_photon).count;
-    if (alike && !job->model->partial) {
+    if (alike) {
         draft_samples(state->out, row, runtime_key(on_photon ? OPTION_CLASSIC : OPTION_PHOTON),
                       state->amounts, count);
     }
-    return alike && !job->model->partial ? count : 0;
+    return alike ? count : 0;
 }

@@ -8,10 +8,12 @@
 typedef struct {
     draft *out;
     log_request request;
+    double runs_per_month, spot_discount; /* the user's; NaN where not given */
     quoter *quotes;
     double *amounts; /* room for a sample of each run */
     const application *first_written;
-    size_t written, paced;
+    key_set filled; /* the rows of --into */
+    size_t written, paced, by_executors;
 } log_import;
 
 /* The runs of one job. Its samples are those that are like the model: the latest whole run. */
@@ -33,10 +35,14 @@ typedef struct {
 sample_set gather_samples(log_import *state, const logged_job *job, size_t offset, bool on_photon);
 /* Weighted by time, so that workers times runtime is what the runs held. */
 double job_workers(log_import *state, const logged_job *job, bool on_photon);
-void put_job_volumes(log_import *state, const logged_job *job, size_t row, double runs);
+/* A run of the workload is `scale` logged runs. */
+void put_job_volumes(log_import *state, const logged_job *job, size_t row, double runs,
+                     double scale);
+void put_job_spot(log_import *state, const logged_job *job, size_t row);
 void put_job_uses(log_import *state, const logged_job *job, size_t row, uint32_t uses);
 void tell_samples(log_import *state, const logged_job *job, size_t used);
-/* A run with the other engine, on the same cluster, is a measured runtime for that option. */
+/* A run with the other engine, on the same cluster and with a like volume, is a measured runtime
+ * for that option. */
 size_t put_other_engine(log_import *state, const logged_job *job, size_t row);
 
 #endif

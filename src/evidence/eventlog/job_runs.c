@@ -18,33 +18,50 @@ static int compare_jobs(const application *a, const application *b)
     return first_order(orders, COUNT_OF(orders));
 }
 
-bool runs_share_job(const job_run *a, const job_run *b)
+static int compare_machines(const application *a, const application *b)
 {
-    return compare_jobs(a->app, b->app) == 0;
+    const int orders[] = {compare_texts(a->cost.instance, b->cost.instance),
+                          compare_texts(a->cost.driver, b->cost.driver),
+                          ORDER_OF(a->cost.all_purpose, b->cost.all_purpose),
+                          ORDER_OF(a->on_databricks, b->on_databricks)};
+    return first_order(orders, COUNT_OF(orders));
 }
 
 bool same_machines(const application *a, const application *b)
 {
-    return compare_texts(a->cost.instance, b->cost.instance) == 0 &&
-           compare_texts(a->cost.driver, b->cost.driver) == 0 &&
-           a->cost.all_purpose == b->cost.all_purpose && a->on_databricks == b->on_databricks;
+    return compare_machines(a, b) == 0;
+}
+
+static int compare_kinds(const application *a, const application *b)
+{
+    const int orders[] = {compare_machines(a, b), ORDER_OF(a->photon.ran, b->photon.ran)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static int compare_workloads(const job_run *a, const job_run *b)
+{
+    const int order = compare_jobs(a->app, b->app);
+    return order == 0 && a->apart ? compare_kinds(a->app, b->app) : order;
+}
+
+bool runs_share_job(const job_run *a, const job_run *b)
+{
+    return compare_workloads(a, b) == 0;
 }
 
 static int compare_run_ids(const application *a, const application *b)
 {
-    if (a->run_id != NULL || b->run_id != NULL) {
-        const int orders[] = {compare_texts(a->run_id, b->run_id), compare_jobs(a, b)};
-        return first_order(orders, COUNT_OF(orders));
-    }
-    return compare_texts(a->settings[SETTING_APP_ID], b->settings[SETTING_APP_ID]);
+    return a->run_id != NULL || b->run_id != NULL
+               ? compare_texts(a->run_id, b->run_id)
+               : compare_texts(a->settings[SETTING_APP_ID], b->settings[SETTING_APP_ID]);
 }
 
 static int compare_attempts(const void *left, const void *right)
 {
     const job_run *a = left;
     const job_run *b = right;
-    const int orders[] = {compare_run_ids(a->app, b->app), ORDER_OF(a->start_ms, b->start_ms),
-                          strcmp(a->app->path, b->app->path)};
+    const int orders[] = {compare_workloads(a, b), compare_run_ids(a->app, b->app),
+                          ORDER_OF(a->start_ms, b->start_ms), strcmp(a->app->path, b->app->path)};
     return first_order(orders, COUNT_OF(orders));
 }
 
@@ -52,7 +69,7 @@ static int compare_runs(const void *left, const void *right)
 {
     const job_run *a = left;
     const job_run *b = right;
-    const int orders[] = {compare_jobs(a->app, b->app), ORDER_OF(a->start_ms, b->start_ms),
+    const int orders[] = {compare_workloads(a, b), ORDER_OF(a->start_ms, b->start_ms),
                           compare_attempts(a, b)};
     return first_order(orders, COUNT_OF(orders));
 }
@@ -72,17 +89,31 @@ static job_run run_of(const application *app)
                      false};
 }
 
-static bool is_same_run(const application *earlier, const application *later)
+static bool is_same_run(const job_run *earlier, const job_run *later)
 {
-    return (later->run_id != NULL || later->settings[SETTING_ATTEMPT] != NULL) &&
-           compare_run_ids(earlier, later) == 0;
+    return (later->app->run_id != NULL || later->app->settings[SETTING_ATTEMPT] != NULL) &&
+           runs_share_job(earlier, later) && compare_run_ids(earlier->app, later->app) == 0;
+}
+
+/* One workload has one kind of machine, so it could not price such a job. */
+static void set_kinds_apart(job_run *runs, size_t count)
+{
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        bool mixed = false;
+        for (next++; next < count && runs_share_job(&runs[first], &runs[next]); next++) {
+            mixed = mixed || (is_same_run(&runs[next - 1], &runs[next]) &&
+                              compare_kinds(runs[next - 1].app, runs[next].app) != 0);
+        }
+        for (size_t i = first; i < next; i++) {
+            runs[i].apart = mixed;
+        }
+    }
+    qsort(runs, count, sizeof *runs, compare_attempts);
 }
 
 /* An attempt that crashed has no end, and is whole all the same if another followed. */
 static void add_attempt(job_run *to, const job_run *later)
 {
-    to->mixed = to->mixed || !same_machines(to->app, later->app) ||
-                to->app->cost.option != later->app->cost.option;
     to->app = later->app;
     to->hours += later->hours;
     to->worker_hours += later->worker_hours;
@@ -95,7 +126,7 @@ static void add_attempt(job_run *to, const job_run *later)
     to->partial = later->partial || (to->partial && later->app->run_id != NULL);
 }
 
-job_run *runs_of_fleet(const app_fleet *fleet, size_t *count)
+job_run *runs_of_fleet(const app_fleet *fleet, bool by_kind, size_t *count)
 {
     job_run *runs = calloc(fleet->apps.count + 1, sizeof *runs);
     *count = 0;
@@ -106,8 +137,11 @@ job_run *runs_of_fleet(const app_fleet *fleet, size_t *count)
         runs[i] = run_of(fleet->apps.items[i]);
     }
     qsort(runs, fleet->apps.count, sizeof *runs, compare_attempts);
+    if (by_kind) {
+        set_kinds_apart(runs, fleet->apps.count);
+    }
     for (size_t i = 0; i < fleet->apps.count; i++) {
-        if (*count > 0 && is_same_run(runs[*count - 1].app, runs[i].app)) {
+        if (*count > 0 && is_same_run(&runs[*count - 1], &runs[i])) {
             add_attempt(&runs[*count - 1], &runs[i]);
         } else {
             runs[(*count)++] = runs[i];

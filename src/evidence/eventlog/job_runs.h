@@ -12,11 +12,12 @@ typedef struct {
     double files_read_gib; /* NaN where it is not logged */
     uint32_t uses;
     bool partial;
-    bool mixed; /* its clusters are not all of one kind */
+    bool apart; /* its job has clusters of several kinds, and this is one kind's part of a run */
 } job_run;
 
-/* By job, and then by time. The caller frees the result, which is NULL when memory runs out. */
-job_run *runs_of_fleet(const app_fleet *fleet, size_t *count);
+/* By job, and then by time. With `by_kind`, a job that uses several kinds of cluster in one run
+ * counts as a job for each. The caller frees the result, which is NULL when memory runs out. */
+job_run *runs_of_fleet(const app_fleet *fleet, bool by_kind, size_t *count);
 bool same_machines(const application *a, const application *b);
 bool runs_share_job(const job_run *a, const job_run *b);
 

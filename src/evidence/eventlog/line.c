@@ -5,10 +5,20 @@
 
 #define YEAR_2100_MS 4102444800000
 
+/* Most keys are of 8 to 24 bytes, for which three words that overlap are faster than a call. */
 static inline bool is_wanted(const wanted_member *member, span key)
 {
-    return member->length == key.length && member->key[0] == key.text[0] &&
-           memcmp(member->key, key.text, key.length) == 0;
+    enum { WORD = 8 };
+    if (member->length != key.length) {
+        return false;
+    }
+    if (key.length < WORD || key.length > 3 * WORD) {
+        return memcmp(member->key, key.text, key.length) == 0;
+    }
+    const size_t last = key.length - WORD;
+    return memcmp(member->key, key.text, WORD) == 0 &&
+           memcmp(member->key + last, key.text + last, WORD) == 0 &&
+           memcmp(member->key + last / 2, key.text + last / 2, WORD) == 0;
 }
 
 void line_pick(skimmer *json, const wanted_member *wanted, span *slots)

@@ -1,5 +1,7 @@
 #include "evidence/eventlog/log_import.h"
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "evidence/eventlog/job_keys.h"
@@ -10,6 +12,9 @@ static bool check_place(log_import *state, const application *app, tco_error *er
 {
     const application *first = state->first_written != NULL ? state->first_written : app;
     state->first_written = first;
+    if (app_lacks_machines(app, &state->request)) {
+        return fail(err, "%s: %s", app->path, app->cost.unpriced);
+    }
     if (app->cost.instance == NULL) {
         return fail(err, "%s: the log does not name its machines; give --instance TYPE", app->path);
     }
@@ -23,6 +28,15 @@ static bool check_place(log_import *state, const application *app, tco_error *er
                 first->cost.cloud == app->cost.cloud ? ", or give --region" : "");
 }
 
+/* Runs a month; NaN where the logs are too few to tell. */
+static double pace_of(const logged_job *job)
+{
+    const int64_t span_ms = job->runs[job->count - 1].start_ms - job->runs[0].start_ms;
+    return job->count >= LEAST_RUNS_FOR_PACE && span_ms >= MS_PER_DAY
+               ? HOURS_PER_MONTH * (double)(job->count - 1) / ((double)span_ms / MS_PER_HOUR)
+               : NAN;
+}
+
 static bool add_workload(log_import *state, const logged_job *job, tco_error *err)
 {
     const application *app = job->model->app;
@@ -31,10 +45,9 @@ static bool add_workload(log_import *state, const logged_job *job, tco_error *er
         return false;
     }
     const size_t row = draft_add(out, job->name, app->job_id);
-    const double span_hours =
-        (double)(job->runs[job->count - 1].start_ms - job->runs[0].start_ms) / MS_PER_HOUR;
-    const bool paced = job->count >= LEAST_RUNS_FOR_PACE && span_hours * MS_PER_HOUR >= MS_PER_DAY;
-    const double runs = paced ? HOURS_PER_MONTH * (double)(job->count - 1) / span_hours : 1;
+    const double pace = pace_of(job);
+    const double runs =
+        !isnan(state->runs_per_month) ? state->runs_per_month : (isnan(pace) ? 1 : pace);
     const tco_workload work = app_workload(app, &state->request);
     if (app->job_id != NULL) {
         draft_text(out, row, KEY_WORKSPACE_ID, app->settings[SETTING_WORKSPACE]);
@@ -49,18 +62,17 @@ static bool add_workload(log_import *state, const logged_job *job, tco_error *er
     const size_t samples = GATHER(state, job, hours).count;
     draft_samples(out, row, KEY_RUNTIME, state->amounts, samples);
     tell_samples(state, job, samples + put_other_engine(state, job, row));
-    put_job_volumes(state, job, row, runs);
+    put_job_spot(state, job, row);
+    put_job_volumes(state, job, row, runs, 1);
     put_job_uses(state, job, row, 0);
     if (app->cost.unpriced != NULL) {
         draft_remark(out, "%s cannot be priced yet: %s.", job->name, app->cost.unpriced);
     }
     state->written++;
-    state->paced += paced;
-    if (job->model->mixed) {
-        draft_note(out,
-                   "%s: a run has clusters of several kinds, and all their time is priced as the "
-                   "last one's.",
-                   job->name);
+    state->paced += !isnan(pace);
+    state->by_executors += app->cost.by_executors;
+    if (job->model->apart) {
+        draft_note(out, "%s is the part of its job that runs on that kind of cluster.", job->name);
     }
     if (app->cost.lacks_fee) {
         draft_note(
@@ -76,38 +88,103 @@ static bool is_given(const scenario *into, key_id key, size_t row)
     return scenario_source(into, key, row) != NULL;
 }
 
-/* Whatever sets today's cost stays, so that a scenario from the bill still ties out with it. */
+/* The bill calls an all-purpose cluster by its id, where it lacks its name. */
+static size_t find_workload(draft *out, const logged_job *job)
+{
+    const application *app = job->model->app;
+    const size_t row = draft_find(out, app->settings[SETTING_WORKSPACE], app->job_id, job->name);
+    if (row != NO_WORKLOAD || !app->cost.all_purpose || app->settings[SETTING_CLUSTER_ID] == NULL) {
+        return row;
+    }
+    char name[sizeof "cluster " + sizeof(log_setting)];
+    (void)snprintf(name, sizeof name, "cluster %s", app->settings[SETTING_CLUSTER_ID]);
+    return draft_find(out, NULL, NULL, name);
+}
+
+/* How long a run of the workload takes today; NaN where it does not say. */
+static double hours_today(const scenario *into, size_t row, double workers)
+{
+    const key_id keys[] = {KEY_NODE_HOURS, runtime_key(scenario_current(into, row)), KEY_RUNTIME};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (is_given(into, keys[i], row)) {
+            return scenario_figure(into, keys[i], row).estimate /
+                   (keys[i] == KEY_NODE_HOURS ? workers + 1 : 1);
+        }
+    }
+    return NAN;
+}
+
+/* Where a workload's run is a day of use, a log may be any part of one, or many. */
+static void fill_volumes(log_import *state, const logged_job *job, size_t row, double logged_runs)
+{
+    draft *out = state->out;
+    const char *name = scenario_name(&out->into, row);
+    const char *note = scenario_get(&out->into, KEY_NOTE, row).text;
+    const double runs = scenario_figure(&out->into, KEY_RUNS, row).estimate;
+    if (note == NULL || strstr(note, RUN_IS_A_DAY) == NULL) {
+        put_job_volumes(state, job, row, runs, 1);
+    } else if (isfinite(logged_runs)) {
+        draft_note(out,
+                   "%s: " RUN_IS_A_DAY
+                   ", so its volumes are those of a logged run times %s, the ratio of their hours.",
+                   name, format_number(logged_runs, 4).text);
+        put_job_volumes(state, job, row, runs, logged_runs);
+    } else {
+        draft_remark(out,
+                     "%s: " RUN_IS_A_DAY
+                     ", of unknown hours, so read and written are left for you to give.",
+                     name);
+    }
+}
+
+static bool claim_workload(log_import *state, const logged_job *job, size_t row)
+{
+    const char *job_id = job->model->app->job_id;
+    const size_t before = key_count(&state->filled);
+    if (row == NO_WORKLOAD) {
+        draft_remark(state->out, "%s%s%s matches no single workload of %s, and is left out.",
+                     job->name, job_id != NULL ? ", job " : "", job_id != NULL ? job_id : "",
+                     state->out->into.file);
+        return false;
+    }
+    const uint32_t number = key_add(&state->filled, &row, sizeof row);
+    state->out->failed = state->out->failed || number == NO_KEY;
+    if (number < before) {
+        draft_remark(state->out, "%s is left out, as other logs have filled in %s.", job->name,
+                     scenario_name(&state->out->into, row));
+    }
+    return number >= before;
+}
+
+/* Whatever the bill set stays, so that a scenario from it still ties out. */
 static void fill_workload(log_import *state, const logged_job *job)
 {
     const application *app = job->model->app;
     draft *out = state->out;
     const scenario *into = &out->into;
-    const size_t row = draft_find(out, app->settings[SETTING_WORKSPACE], app->job_id, job->name);
-    if (row == NO_WORKLOAD) {
-        draft_remark(out, "%s%s%s matches no single workload of %s, and is left out.", job->name,
-                     app->job_id != NULL ? ", job " : "", app->job_id != NULL ? app->job_id : "",
-                     into->file);
+    const size_t row = find_workload(out, job);
+    if (!claim_workload(state, job, row)) {
         return;
     }
     const double workers = job_workers(state, job, app->photon.ran);
     const sample_set hours = GATHER(state, job, hours);
-    const option_id current = scenario_current(into, row);
-    const bool timed = is_given(into, KEY_RUNTIME, row) || is_given(into, KEY_NODE_HOURS, row) ||
-                       is_given(into, runtime_key(current), row) ||
-                       is_given(into, KEY_SERVERLESS_DBUS, row);
-    if (!timed) {
+    const double billed_hours = hours_today(into, row, workers);
+    const bool by_dbus = option_is(scenario_current(into, row), TRAIT_BY_DBUS);
+    if (isnan(billed_hours) && !is_given(into, KEY_SERVERLESS_DBUS, row)) {
         draft_samples(out, row, KEY_RUNTIME, state->amounts, hours.count);
     } else {
         draft_remark(out, "%s keeps its billed time; its logs show %s on %s.",
                      scenario_name(into, row), format_duration(hours.mean).text,
                      format_count(workers, "worker").text);
     }
-    if (!is_given(into, KEY_WORKERS, row) && !is_given(into, KEY_NODES, row) &&
-        !option_is(current, TRAIT_BY_DBUS)) {
+    if (!is_given(into, KEY_WORKERS, row) && !is_given(into, KEY_NODES, row) && !by_dbus) {
         draft_amount(out, row, KEY_WORKERS, workers);
     }
+    if (!by_dbus) {
+        put_job_spot(state, job, row);
+    }
     tell_samples(state, job, hours.count);
-    put_job_volumes(state, job, row, scenario_get(into, KEY_RUNS, row).number);
+    fill_volumes(state, job, row, billed_hours / hours.mean);
     put_job_uses(state, job, row, (uint32_t)scenario_get(into, KEY_USES, row).number);
     state->written++;
 }
@@ -118,16 +195,29 @@ static void describe_scenario(const log_import *state, const import_request *req
     draft_text(out, WHOLE_SCENARIO, KEY_CLOUD, cloud_names[state->first_written->cost.cloud]);
     draft_text(out, WHOLE_SCENARIO, KEY_REGION, state->first_written->cost.region);
     draft_text(out, WHOLE_SCENARIO, KEY_TIER, tier_names[request->tier]);
-    if (state->paced > 0) {
+    const bool counts_runs = isnan(state->runs_per_month);
+    if (counts_runs && state->paced > 0) {
         draft_note(out,
                    "For %s, runs_per_month is the pace of the logged runs, which holds if none is "
                    "missing.",
                    format_count((double)state->paced, "job").text);
     }
-    if (state->paced < state->written) {
-        draft_note(
-            out, "For %s, the logs are too few to show a schedule: runs_per_month is 1, so set it.",
-            format_count((double)(state->written - state->paced), "job").text);
+    if (counts_runs && state->paced < state->written) {
+        draft_note(out,
+                   "For %s, the logs are too few to show a schedule: runs_per_month is 1, so set "
+                   "it or give --runs.",
+                   format_count((double)(state->written - state->paced), "job").text);
+    }
+    if (state->by_executors > 0) {
+        draft_note(out,
+                   "For %s, workers counts a machine only while it held an executor; raise it if "
+                   "the machines were kept.",
+                   format_count((double)state->by_executors, "job").text);
+    }
+    if (request->option != OPTION_NONE) {
+        draft_note(out,
+                   "Today's option is %s by --option, with the runtimes of wherever the logs ran.",
+                   option_ids[request->option]);
     }
     draft_note(out, "Logs show neither start-up, idle time at the end nor spot prices.");
 }
@@ -139,7 +229,13 @@ static bool write_jobs(log_import *state, const job_run *runs, size_t count, tco
         for (; next < count && runs_share_job(&runs[first], &runs[next]); next++) {
             latest = latest->partial || !runs[next].partial ? &runs[next] : latest;
         }
-        const logged_job job = {runs + first, latest, next - first, latest->app->name};
+        const application *app = latest->app;
+        char kind[3 * sizeof(log_setting)];
+        (void)snprintf(kind, sizeof kind, "%.150s (%s%s)", app->name,
+                       app->cost.instance != NULL ? app->cost.instance : "?",
+                       app->photon.ran ? ", photon" : "");
+        const logged_job job = {runs + first, latest, next - first,
+                                latest->apart ? kind : app->name};
         if (state->out->fills_in) {
             fill_workload(state, &job);
         } else if (!add_workload(state, &job, err)) {
@@ -163,12 +259,40 @@ static size_t keep_days(job_run *runs, size_t count, day_range days)
     return kept;
 }
 
+static bool check_flags(const import_request *request, draft *out, tco_error *err)
+{
+    if (request->runtime != NULL) {
+        return fail(
+            err, "--runtime is for job definitions, and event logs have their own; leave it out");
+    }
+    if (out->fills_in && request->option != OPTION_NONE) {
+        return fail(
+            err,
+            "--option cannot go with --into, whose workloads keep their `current`; leave it out");
+    }
+    if (out->fills_in && !isnan(request->runs_per_month)) {
+        draft_remark(out, "--runs was not used, as the workloads of --into keep their runs.");
+    }
+    return true;
+}
+
 static bool fill_from_logs(import_request *request, draft *out, tco_error *err)
 {
-    log_import state = {.out = out,
-                        .request = {out->prices, request->instance, request->region, request->cloud,
-                                    request->tier == TIER_ANY ? TIER_PREMIUM : request->tier, 0,
-                                    NAN, false, request->threads}};
+    if (!check_flags(request, out, err)) {
+        return false;
+    }
+    log_import state = {
+        .out = out,
+        .request = {.prices = out->prices,
+                    .instance = request->instance,
+                    .region = request->region,
+                    .cloud = request->cloud,
+                    .tier = request->tier == TIER_ANY ? TIER_PREMIUM : request->tier,
+                    .sla_hours = NAN,
+                    .threads = request->threads,
+                    .option = request->option},
+        .runs_per_month = request->runs_per_month,
+        .spot_discount = request->spot_discount};
     app_fleet fleet;
     size_t count = 0;
     bool ok = fleet_read(&request->files, &state.request, &fleet, err);
@@ -176,7 +300,7 @@ static bool fill_from_logs(import_request *request, draft *out, tco_error *err)
         draft_remark(out, "%s", fleet.faults.items[i]);
         request->incomplete = true;
     }
-    job_run *runs = runs_of_fleet(&fleet, &count);
+    job_run *runs = runs_of_fleet(&fleet, !out->fills_in, &count);
     state.amounts = calloc(count + 1, sizeof *state.amounts);
     state.quotes = quoter_make(MAX_BANDS);
     ok = ok &&
@@ -191,6 +315,7 @@ static bool fill_from_logs(import_request *request, draft *out, tco_error *err)
     }
     free(runs);
     free(state.amounts);
+    key_set_free(&state.filled);
     quoter_free(state.quotes);
     fleet_free(&fleet);
     return ok;

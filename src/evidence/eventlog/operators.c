@@ -74,6 +74,7 @@ static void follow_jobs(const app_run *run, const flag_map *queries, flag_map *s
     for (size_t i = 0; i < run->events->job_stages.count; i++) {
         const job_stage *link = &run->events->job_stages.items[i];
         const uint32_t outside_sql = link->lists_files ? DOES_LISTING : IN_RDD_JOB;
+        run->app->streams = run->app->streams || link->streams;
         add_flags(stages, link->stage_id,
                   link->query != NOT_LOGGED ? IN_SQL | flags_of(queries, link->query)
                                             : outside_sql);

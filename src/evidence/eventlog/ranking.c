@@ -78,7 +78,15 @@ void fleet_free(app_fleet *fleet)
 
 bool log_request_check(const log_request *request, tco_error *err)
 {
+    const option_set by_nodes = 1U << OPTION_CLASSIC | 1U << OPTION_PHOTON | 1U << OPTION_SPARK |
+                                1U << OPTION_EMR | 1U << OPTION_DATAPROC | 1U << OPTION_FABRIC;
     market where = {.cloud = request->cloud};
+    if (request->option != OPTION_NONE && !option_in(by_nodes, request->option)) {
+        return fail(err,
+                    "--option: a log's time cannot be priced on %s; give classic, photon, spark, "
+                    "emr, dataproc or fabric, or import the log and compare with `tco scenario`",
+                    option_ids[request->option]);
+    }
     if (request->region != NULL && !catalog_market(request->prices, request->cloud, request->region,
                                                    request->tier, &where, err)) {
         return fail_at(err, "--region");

@@ -21,15 +21,27 @@ static const struct {
     {TAG "cloudProvider", SETTING_CLOUD},
     {TAG "region", SETTING_REGION},
     {TAG "clusterAvailability", SETTING_AVAILABILITY},
+    {TAG "clusterFirstOnDemand", SETTING_FIRST_ON_DEMAND},
     {TAG "clusterOwnerOrgId", SETTING_WORKSPACE},
     {TAG "clusterId", SETTING_CLUSTER_ID},
     {TAG "clusterName", SETTING_CLUSTER_NAME},
 };
 
+/* The first that applies: Glue sets EMR's properties too, and Fabric Synapse's. */
 static const struct {
-    const char *key_start, *platform;
-} signs[] = {{TAG, "Databricks"},       {"spark.dataproc.", "Dataproc"}, {"spark.emr", "EMR"},
-             {"spark.sql.emr.", "EMR"}, {"spark.trident.", "Fabric"},    {"trident.", "Fabric"}};
+    const char *key_start, *value, *platform; /* any value where that is NULL */
+} signs[] = {
+    {TAG, NULL, "Databricks"},
+    {"spark.dataproc.", NULL, "Dataproc"},
+    {"spark.glue.", NULL, "Glue"},
+    {"spark.emr-serverless.", NULL, "EMR Serverless"},
+    {"spark.emr", NULL, "EMR"},
+    {"spark.sql.emr.", NULL, "EMR"},
+    {"spark.trident.", NULL, "Fabric"},
+    {"trident.", NULL, "Fabric"},
+    {"spark.cluster.type", "trident", "Fabric"},
+    {"spark.synapse.pool.name", NULL, "Synapse"},
+};
 
 static const wanted_member *const sections =
     WANTED(WANT("Spark Properties", 0), WANT("Hadoop Properties", 1));
@@ -98,7 +110,9 @@ void read_environment(log_line *line)
                 continue;
             }
             for (size_t i = 0; i < sign; i++) {
-                sign = span_starts(key, signs[i].key_start) ? i : sign;
+                const bool fits = span_starts(key, signs[i].key_start) &&
+                                  (signs[i].value == NULL || span_is(value, signs[i].value));
+                sign = fits ? i : sign;
             }
         }
         line_leave(line, &list);

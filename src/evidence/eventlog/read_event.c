@@ -3,7 +3,11 @@
 #include "evidence/eventlog/line.h"
 #include "evidence/input/key_set.h"
 
-enum { ID, ATTEMPT, NAME, TIME, OUTER, INNER, HOST, CORES, REASON, STAGES, QUERY, JOB, RUN, SLOTS };
+/* clang-format off */
+enum {
+    ID, ATTEMPT, NAME, TIME, OUTER, INNER, HOST, CORES, REASON, STAGES, QUERY, STREAM, JOB, RUN, SLOTS
+};
+/* clang-format on */
 
 static const wanted_member *const app_members =
     WANTED(WANT("App ID", ID), WANT("App Attempt ID", ATTEMPT), WANT("App Name", NAME),
@@ -23,7 +27,7 @@ static const wanted_member *const job_members = WANTED(
     WANT("Submission Time", TIME), WANT("Stage IDs", STAGES),
     WANT_INSIDE("Properties", OUTER, WANT("spark.sql.execution.id", QUERY),
                 WANT("spark.databricks.job.id", JOB), WANT("spark.databricks.job.parentRunId", RUN),
-                WANT("spark.job.description", NAME)));
+                WANT("spark.job.description", NAME), WANT("sql.streaming.queryId", STREAM)));
 
 static void read_log_start(log_line *line)
 {
@@ -126,8 +130,11 @@ static void read_job_start(log_line *line)
     (void)line_moment(line, got[TIME]);
     line->out->tally.sums[SUM_JOBS]++;
     job_stage link = {got[QUERY].length > 0 ? later_of(property_number(got[QUERY]), 0) : NOT_LOGGED,
-                      property_number(got[JOB]), property_number(got[RUN]), 0,
-                      span_starts(got[NAME], "Listing leaf files")};
+                      property_number(got[JOB]),
+                      property_number(got[RUN]),
+                      0,
+                      span_starts(got[NAME], "Listing leaf files"),
+                      got[STREAM].length > 0};
     skimmer ids = line_inside(got[STAGES], '[');
     while (skim_element(&ids)) {
         link.stage_id = line_small(line, skim_value(&ids));

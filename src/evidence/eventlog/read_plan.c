@@ -97,6 +97,20 @@ static uint32_t rdds_do(log_line *line, span rdds)
     return does;
 }
 
+/* "Job.scala:12" or "<console>:25"; not "key=12" or "user:word@host:5432". */
+static bool is_file_and_line(const char *at, const char *end)
+{
+    const char *line = end;
+    while (line > at && isdigit((unsigned char)line[-1])) {
+        line--;
+    }
+    bool plain = line < end && line - at > 1 && line[-1] == ':';
+    for (; plain && at < line - 1; at++) {
+        plain = strchr(":=@'\\", *at) == NULL;
+    }
+    return plain;
+}
+
 /* A stage's name may be a query's text. Only the form "save at Job.scala:12" is kept, and that
  * without the file's folder. */
 static void keep_call_site(span name, stage_event *event)
@@ -104,13 +118,15 @@ static void keep_call_site(span name, stage_event *event)
     enum { VERB_BYTES = 24 };
     const char *end = name.text + name.length;
     const char *at = text_search(name.text, name.length, " ");
-    if (at == NULL || !span_starts(span_between(at, end, name.kind), " at ") ||
-        !isdigit((unsigned char)end[-1])) {
+    if (at == NULL || !span_starts(span_between(at, end, name.kind), " at ")) {
         return;
     }
     const char *file = end;
     while (file[-1] != '/' && file[-1] != ' ') {
         file--;
+    }
+    if (!is_file_and_line(file, end)) {
+        return;
     }
     char verb[VERB_BYTES];
     char where[sizeof event->call_site - VERB_BYTES - sizeof "at "];

@@ -11,6 +11,7 @@ typedef struct {
     const executor_event *added;
     int64_t from_ms, until_ms;           /* within the application's time */
     int64_t first_task_ms, last_task_ms; /* launch and finish; the last is NOT_LOGGED for none */
+    int64_t idle_from_ms; /* from when its cores count as idle; `until_ms` for never */
     bool removed;
 } executor_life;
 

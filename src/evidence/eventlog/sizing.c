@@ -140,7 +140,17 @@ static int compare_workers(const void *a, const void *b)
     return ORDER_OF(((const replayed_size *)a)->workers, ((const replayed_size *)b)->workers);
 }
 
-static const char *reason_to_withhold(const app_run *run, const replayed_size *best)
+/* The replay has fixed sizes alone, and a cluster that scales can beat them all. */
+static bool scaling_is_cheaper(const size_search *search, const replayed_size *best)
+{
+    const application *app = search->app;
+    const replayed_size real = {app->workers, app->sums[SUM_DURATION], app->cost.usd};
+    return app_ran_below_peak(app) && !(real.runtime_ms > search->sla_ms) &&
+           outlay_of(&real) <= outlay_of(best);
+}
+
+static const char *reason_to_withhold(const app_run *run, const size_search *search,
+                                      const replayed_size *best)
 {
     if (fabs(run->app->sizing.error) > MAX_REPLAY_ERROR) {
         return "the replay is more than 15% off at the size that ran";
@@ -148,7 +158,15 @@ static const char *reason_to_withhold(const app_run *run, const replayed_size *b
     if (run->app->partial || run->app->lacks_events) {
         return "the log does not hold the whole run";
     }
-    return best == NULL ? "none up to four times as large meets the SLA" : NULL;
+    if (run->app->streams) {
+        return "it runs a stream, whose batches grow when they take longer";
+    }
+    if (best == NULL) {
+        return "none up to four times as large meets the SLA";
+    }
+    return scaling_is_cheaper(search, best)
+               ? "no fixed size that is fast enough costs less than the cluster did as it scaled"
+               : NULL;
 }
 
 static bool can_replay(const app_run *run)
@@ -178,7 +196,7 @@ bool advise_size(app_run *run)
     }
     const replayed_size *best = cheapest_size(&search);
     out->error = 1 / search.scale - 1;
-    out->withheld = reason_to_withhold(run, best);
+    out->withheld = reason_to_withhold(run, &search, best);
     out->best_workers = out->withheld == NULL && best != NULL ? best->workers : NAN;
     for (size_t i = 0; i < search.count; i++) {
         if (search.shown[i] || search.sizes[i].workers == out->best_workers) {

@@ -168,8 +168,9 @@ static void finish_chunk(feed *all, turn *mine)
     const feed_reader *reader = all->reader;
     chunk *piece = &mine->piece;
     progress *state = &all->states[piece->file];
-    const size_t lines =
-        mine->ok && !piece->last ? scan_count(piece->text, piece->text + piece->length, '\n') : 0;
+    if (mine->ok && !piece->last && !reader->counts_lines) {
+        piece->line_breaks = scan_count(piece->text, piece->text + piece->length, '\n');
+    }
     mine->ok = mine->ok && reader->parse(reader->context, piece, &mine->err);
     pthread_mutex_lock(&state->keeping);
     while (state->chunks_kept != mine->number) {
@@ -180,7 +181,7 @@ static void finish_chunk(feed *all, turn *mine)
         state->failed = true;
         report(all, mine);
     }
-    state->lines_kept += lines;
+    state->lines_kept += piece->line_breaks;
     state->chunks_kept++;
     pthread_cond_broadcast(&state->kept);
     pthread_mutex_unlock(&state->keeping);

@@ -15,6 +15,7 @@ typedef struct {
     bool cut;           /* the file ends here, inside a compressed block */
     const char *blamed; /* a step that fails may point into the text, for the message's line */
     size_t line;        /* where the text starts, from 1; known when it is kept */
+    size_t line_breaks; /* in the text; see `counts_lines` */
 } chunk;
 
 typedef bool (*chunk_step)(void *context, chunk *piece, tco_error *err);
@@ -30,6 +31,7 @@ typedef struct {
     void (*reject)(void *context, size_t file, const tco_error *err);
     void *context;
     size_t max_record_mib, threads;
+    bool counts_lines; /* `parse` sets `line_breaks`, which saves a pass over the text */
 } feed_reader;
 
 /* The error is the first one in the first bad file. */

@@ -28,6 +28,8 @@ static const table_column leading[] = {
     {NULL, "photon_share", ALIGN_RIGHT, IN_DATA},
     {NULL, "photon_basis", ALIGN_LEFT, IN_DATA},
     {NULL, "photon_break_even_speedup", ALIGN_RIGHT, IN_DATA},
+    {NULL, "databricks_usd", ALIGN_RIGHT, IN_DATA},
+    {NULL, "databricks_waste_usd", ALIGN_RIGHT, IN_DATA},
     {NULL, "whole_core_ms", ALIGN_RIGHT, IN_DATA},
 };
 
@@ -114,6 +116,8 @@ static void write_app(table *grid, const application *app, double largest_usd)
     table_share(grid, app->photon.share);
     table_text(grid, photon_basis(&app->photon));
     table_count(grid, isinf(app->photon.break_even) ? NAN : app->photon.break_even);
+    table_usd(grid, app_databricks_usd(app), largest_usd);
+    table_usd(grid, app_databricks_waste_usd(app), largest_usd);
     table_count(grid, (double)app->whole_core_ms);
     for (size_t part = 0; part < PART_COUNT; part++) {
         table_count(grid, (double)app->parts[part]);

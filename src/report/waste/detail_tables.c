@@ -111,16 +111,17 @@ void write_stages(page *to, const waste_view *view)
     table_end(&grid);
 }
 
-static const char *remark_on(const replayed_size *size, const size_advice *advice, double sla_hours)
+/* A cluster that scaled did not run at any one size. */
+static const char *remark_on(const replayed_size *size, const application *app, double sla_hours)
 {
-    const bool ran = size->workers == advice->ran_workers;
-    if (size->workers == advice->best_workers) {
-        return ran ? "ran, cheapest" : "cheapest";
+    static const char *const remarks[][3] = {{"", "cheapest", "too slow"},
+                                             {"ran", "ran, cheapest", "ran, too slow"},
+                                             {"peak", "peak, cheapest", "peak, too slow"}};
+    const size_t row = size->workers == app->sizing.ran_workers ? 1U + app_ran_below_peak(app) : 0;
+    if (size->workers == app->sizing.best_workers) {
+        return remarks[row][1];
     }
-    if (size->runtime_ms > sla_hours * MS_PER_HOUR + 0.5) {
-        return ran ? "ran, too slow" : "too slow";
-    }
-    return ran ? "ran" : "";
+    return remarks[row][size->runtime_ms > sla_hours * MS_PER_HOUR + 0.5 ? 2 : 0];
 }
 
 void write_sizes(page *to, const waste_view *view)
@@ -146,7 +147,7 @@ void write_sizes(page *to, const waste_view *view)
             table_duration(&grid, size->runtime_ms, MS_PER_HOUR);
             table_duration(&grid, node_ms, MS_PER_HOUR);
             table_usd(&grid, size->usd, app->cost.usd);
-            table_text(&grid, remark_on(size, advice, view->request->sla_hours));
+            table_text(&grid, remark_on(size, app, view->request->sla_hours));
             table_end_row(&grid, size->workers == advice->best_workers ? STYLE_GOOD : STYLE_PLAIN,
                           isnan(size->usd) ? node_ms : size->usd);
         }
@@ -187,7 +188,7 @@ void write_rates(page *to, const waste_view *view)
     key_set seen = {0};
     table grid;
     table_begin_list(&grid, to, "rates", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < listed_apps(view); i++) {
+    for (size_t i = 0; i < view->fleet->apps.count; i++) {
         const run_cost *cost = &view->fleet->apps.items[i]->cost;
         for (const price *rate = cost->cited; rate < cost->cited + cost->cited_count; rate++) {
             const size_t before = key_count(&seen);

@@ -11,6 +11,7 @@
 typedef struct {
     double core_ms[PART_COUNT], usd[PART_COUNT];
     double whole_core_ms, whole_usd;
+    double databricks_usd, databricks_waste_usd; /* NaN if one of them has no price there */
     size_t apps, priced;
 } fleet_totals;
 

@@ -2,6 +2,9 @@
 #include "base/text.h"
 #include "report/waste/sections.h"
 
+/* A saving below this share is within what the replay and the start-up can be off by. */
+#define SLIGHT_SAVING 0.05
+
 static short_text format_size(double workers)
 {
     return workers > 0 ? format_count(workers, "worker") : (short_text){"a single node"};
@@ -26,7 +29,7 @@ void say_advice(page *to, const application *app, double sla_hours)
         to, STYLE_FAINT,
         "At the size that ran, %s%s, the replay came out %s%% too %s. All runtimes are corrected "
         "by that.",
-        app->scales ? "a peak of " : "", format_size(advice->ran_workers).text,
+        app_ran_below_peak(app) ? "a peak of " : "", format_size(advice->ran_workers).text,
         format_fixed(fabs(advice->error) * 100, 1).text, advice->error < 0 ? "fast" : "slow");
     if (best == NULL) {
         page_say(to, STYLE_PLAIN, "No size is recommended: %s.", advice->withheld);
@@ -38,7 +41,7 @@ void say_advice(page *to, const application *app, double sla_hours)
     if (!isnan(sla_hours)) {
         buffer_printf(text, " that meets the SLA of %s", format_duration(sla_hours).text);
     }
-    const bool as_it_ran = best->workers == advice->ran_workers && !app->scales;
+    const bool as_it_ran = best->workers == advice->ran_workers && !app_ran_below_peak(app);
     buffer_printf(text, " is %s%s", as_it_ran ? "the one that ran, " : "",
                   format_size(best->workers).text);
     if (!as_it_ran) {
@@ -49,6 +52,11 @@ void say_advice(page *to, const application *app, double sla_hours)
                       format_usd(app->cost.usd).text);
     }
     buffer_puts(text, isnan(sla_hours) ? ". Give --sla to limit the runtime." : ".");
+    if (!as_it_ran && best->usd < app->cost.usd &&
+        best->usd > (1 - SLIGHT_SAVING) * app->cost.usd) {
+        buffer_printf(text, " That saves under %s, which is too little to count on.",
+                      format_percent(SLIGHT_SAVING).text);
+    }
     if (best->workers < advice->ran_workers) {
         buffer_puts(
             text,
@@ -129,10 +137,12 @@ static void note_fleet(page *to, const app_fleet *fleet, const fleet_totals *tot
     size_t partial = 0;
     size_t doubtful = 0;
     size_t without_fee = 0;
+    size_t by_executors = 0;
     for (size_t i = 0; i < fleet->apps.count; i++) {
         partial += fleet->apps.items[i]->partial;
         doubtful += fleet->apps.items[i]->lacks_events;
         without_fee += fleet->apps.items[i]->cost.lacks_fee;
+        by_executors += fleet->apps.items[i]->cost.by_executors;
     }
     if (partial > 0) {
         page_caution(to, "Partial: %s live, cut short or compacted, so the totals are too low.",
@@ -141,6 +151,12 @@ static void note_fleet(page *to, const app_fleet *fleet, const fleet_totals *tot
     if (without_fee > 0) {
         page_caution(to, "For %s the platform's fee is not known, so only machines are counted.",
                      format_count((double)without_fee, "application").text);
+    }
+    if (by_executors > 0) {
+        page_caution(to,
+                     "For %s a worker is priced only while it held an executor; machines that were "
+                     "kept cost more.",
+                     format_count((double)by_executors, "application").text);
     }
     if (doubtful > 0) {
         page_caution(to, "Spark dropped events in %s, so some time that looks free was work.",
@@ -159,14 +175,17 @@ static void note_fleet(page *to, const app_fleet *fleet, const fleet_totals *tot
 static void note_dollars(page *to, const waste_view *view, const fleet_totals *totals)
 {
     size_t foreign = 0;
-    double classic_usd = 0;
+    double databricks_usd = 0;
+    double databricks_waste_usd = 0;
     bool spot = false;
     for (size_t i = 0; i < totals->priced; i++) {
         const application *app = view->fleet->apps.items[i];
-        const char *availability = app->settings[SETTING_AVAILABILITY];
-        foreign += !app->on_databricks;
-        classic_usd += app->on_databricks ? 0 : app->cost.classic_usd;
-        spot = spot || (availability != NULL && !name_contains(availability, "on_demand"));
+        if (app->cost.option != OPTION_CLASSIC && app->cost.option != OPTION_PHOTON) {
+            foreign++;
+            databricks_usd += app_databricks_usd(app);
+            databricks_waste_usd += app_databricks_waste_usd(app);
+        }
+        spot = spot || app_spot_share(app) > 0;
     }
     buffer *text = page_scratch(to);
     buffer_puts(text, "Dollars are on-demand machines, the driver included, and ");
@@ -183,10 +202,15 @@ static void note_dollars(page *to, const waste_view *view, const fleet_totals *t
                       "log's end, disks.");
     buffer_puts(text, spot ? " The log shows spot workers, which cost less." : "");
     page_bullet(to, buffer_text(text));
-    if (foreign > 0 && !isnan(classic_usd)) {
+    if (view->request->option != OPTION_NONE) {
+        page_caution(to, "All is priced on %s, as if it took as long there.",
+                     option_ids[view->request->option]);
+    } else if (foreign > 0 && !isnan(databricks_usd)) {
         page_note(to,
-                  "What ran outside Databricks would cost %s there, with DBUs, if it took as long.",
-                  format_usd(classic_usd).text);
+                  "What ran outside Databricks would cost %s there, with DBUs, and waste %s, if it "
+                  "took as long; see --option classic.",
+                  format_usd(databricks_usd).text,
+                  format_usd_like(databricks_waste_usd, databricks_usd).text);
     }
 }
 
@@ -205,6 +229,11 @@ void write_waste_notes(page *to, const waste_view *view, const fleet_totals *tot
         note_application(to, fleet->apps.items[0]);
     } else {
         note_fleet(to, fleet, totals);
+    }
+    if (totals->core_ms[PART_SPILL] > 0) {
+        page_caution(to,
+                     "Spill is an estimate: its bytes, written and read at an assumed %d MiB/s.",
+                     SPILL_MIB_PER_SECOND);
     }
     if (totals->priced > 0) {
         note_dollars(to, view, totals);

@@ -14,7 +14,8 @@ static fleet_totals add_up(const app_fleet *fleet)
         }
         totals.whole_core_ms += (double)app->whole_core_ms;
         totals.whole_usd += priced ? app->cost.usd : 0;
-
+        totals.databricks_usd += priced ? app_databricks_usd(app) : 0;
+        totals.databricks_waste_usd += priced ? app_databricks_waste_usd(app) : 0;
         totals.priced += priced;
     }
     return totals;
@@ -40,11 +41,11 @@ static void say_cluster(page *to, const application *app)
                   format_count(app->sums[SUM_TASKS], "task").text,
                   format_ms(app->sums[SUM_DURATION]).text);
     if (app->single_node || app->workers > 0) {
-        buffer_printf(text, ", on %s%s",
-                      app->single_node
-                          ? "a single node"
-                          : format_count(round(app->workers * 100) / 100, "worker").text,
-                      app->scales && !app->single_node ? " on average" : "");
+        buffer_printf(
+            text, ", on %s%s",
+            app->single_node ? "a single node"
+                             : format_count(round(app->workers * 100) / 100, "worker").text,
+            app->workers != floor(app->workers) || app_ran_below_peak(app) ? " on average" : "");
     }
     if (app->cost.instance != NULL) {
         buffer_printf(text, " (%s, %s, %s%s)", app->cost.instance, app->cost.region,
@@ -168,11 +169,14 @@ static void write_data(page *to, const waste_view *view, const fleet_totals *tot
     const application *app = view->fleet->apps.items[0];
     const double usd = totals->priced > 0 ? totals->whole_usd : NAN;
     fact_number(to, "applications", (double)view->fleet->apps.count);
+    fact_number(to, "priced", (double)totals->priced);
     fact_number(to, "bad_logs", (double)view->fleet->faults.count);
     fact_number(to, "copies", (double)view->fleet->copies);
     fact_number(to, "whole_core_ms", totals->whole_core_ms);
     fact_number(to, "total_usd", usd);
     fact_number(to, "waste_usd", usd - totals->usd[PART_USEFUL]);
+    fact_number(to, "databricks_usd", isnan(usd) ? NAN : totals->databricks_usd);
+    fact_number(to, "databricks_waste_usd", isnan(usd) ? NAN : totals->databricks_waste_usd);
     write_parts(to, totals);
     write_apps(to, view);
     write_findings(to, view);

@@ -1,6 +1,8 @@
 """Times `tco waste` beside DuckDB and Spark's History Server, and on compressed and many logs."""
 import json
 import os
+import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -15,22 +17,34 @@ from history import fetch, history_server
 
 RIVALS = Path(os.environ["RIVALS"]).resolve()
 TASKS = 85_000
-# It names only the fields that it sums, and its time leaves out Python's start.
+# It names only the fields that it sums, and is timed warm, without Python's start. The default
+# maximum_object_size gives buffers that do not fit a cache, and is several times slower.
 WITH_DUCKDB = """
 import duckdb, json, sys, time
 link = duckdb.connect()
-start = time.perf_counter()
-sums = link.execute('''
+query = '''
     SELECT sum(m."Executor Run Time"), sum(m."JVM GC Time"), sum(m."Input Metrics"."Bytes Read")
-    FROM (SELECT "Task Metrics" AS m FROM read_json('PATH', format = 'newline_delimited', columns = {'Task Metrics':
+    FROM (SELECT "Task Metrics" AS m FROM read_json('PATH', format = 'newline_delimited', records = true,
+        auto_detect = false, maximum_object_size = 1048576, columns = {'Task Metrics':
         'STRUCT("Executor Run Time" BIGINT, "JVM GC Time" BIGINT, "Input Metrics" STRUCT("Bytes Read" BIGINT))'}))
-    '''.replace('PATH', sys.argv[1])).fetchone()
-print(json.dumps({"seconds": time.perf_counter() - start, "sums": sums, "version": duckdb.__version__}))
+    '''.replace('PATH', sys.argv[1])
+link.execute(query).fetchone()
+start, cpu_start = time.perf_counter(), time.process_time()
+sums = link.execute(query).fetchone()
+print(json.dumps({"seconds": [time.perf_counter() - start, time.process_time() - cpu_start], "sums": sums,
+                  "version": duckdb.__version__}))
 """
 
 
 def waste(tco, path):
     return [tco, "waste", str(path), "--instance", "m5.2xlarge"]
+
+
+def wall_and_cpu(command):
+    def cpu_so_far():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = cpu_so_far()
+    return [race(1, command)[0], cpu_so_far() - before]
 
 
 def against_duckdb(tco, log):
@@ -40,11 +54,13 @@ def against_duckdb(tco, log):
         answer = json.loads(output([RIVALS / "bin" / "python", "-c", WITH_DUCKDB, log]).stdout)
         assert answer["sums"] == [app["run_ms"], app["gc_ms"], app["input_bytes"]], answer
         theirs.append(answer["seconds"])
-        ours += race(1, waste(tco, log))
-    our_s, their_s = sorted(ours)[3], sorted(theirs)[3]
+        ours.append(wall_and_cpu(waste(tco, log)))
+    our_s, our_cpu_s = map(statistics.median, zip(*ours))
+    their_s, their_cpu_s = map(statistics.median, zip(*theirs))
     print(f"{log.name}, {log.stat().st_size / 1e6:.0f} MB, {app['tasks']:,} tasks: {our_s * 1e3:.0f} ms, "
-          f"{peak_mb(waste(tco, log)):.0f} MB\n  DuckDB {answer['version']}, summing three fields: "
-          f"{their_s * 1e3:.0f} ms ({their_s / our_s:.1f}x)")
+          f"{our_cpu_s * 1e3:.0f} ms of CPU, {peak_mb(waste(tco, log)):.0f} MB\n"
+          f"  DuckDB {answer['version']}, summing three fields: {their_s * 1e3:.0f} ms ({their_s / our_s:.1f}x), "
+          f"{their_cpu_s * 1e3:.0f} ms of CPU ({their_cpu_s / our_cpu_s:.1f}x)")
     return our_s
 
 

@@ -5,31 +5,52 @@
 
 #define YEAR_2100_MS 4102444800000
 
-/* Most keys are of 8 to 24 bytes, for which three words that overlap are faster than a call. */
+/* Most keys are of 8 to 32 bytes, for which four words that overlap are faster than a call. */
 static inline bool is_wanted(const wanted_member *member, span key)
 {
     enum { WORD = 8 };
     if (member->length != key.length) {
         return false;
     }
-    if (key.length < WORD || key.length > 3 * WORD) {
+    if (key.length < WORD || key.length > 4 * WORD) {
         return memcmp(member->key, key.text, key.length) == 0;
     }
     const size_t last = key.length - WORD;
+    const size_t second = last < WORD ? last : WORD;
     return memcmp(member->key, key.text, WORD) == 0 &&
-           memcmp(member->key + last, key.text + last, WORD) == 0 &&
-           memcmp(member->key + last / 2, key.text + last / 2, WORD) == 0;
+           memcmp(member->key + second, key.text + second, WORD) == 0 &&
+           memcmp(member->key + last - second, key.text + last - second, WORD) == 0 &&
+           memcmp(member->key + last, key.text + last, WORD) == 0;
+}
+
+/* Reads up to the next member's value, and gives its row, or the table's end. Spark keeps its keys
+ * in one order, and to test for the expected one is much faster than to find where a key ends. */
+SKIM_INLINE const wanted_member *take_key(skimmer *json, const wanted_member *wanted,
+                                          const wanted_member *expected)
+{
+    const char *at = json->at;
+    const uint32_t length = expected->length;
+    if (length > 0 && json->end - at > (ptrdiff_t)length + 2 && at[0] == '"' &&
+        at[length + 1] == '"' && at[length + 2] == ':' &&
+        is_wanted(expected, (span){at + 1, length, SPAN_TEXT})) {
+        json->at += length + 3;
+        return expected;
+    }
+    const span key = skim_string(json);
+    (void)skim_take(json, ':');
+    while (wanted->key != NULL && !is_wanted(wanted, key)) {
+        wanted++;
+    }
+    return wanted;
 }
 
 void line_pick(skimmer *json, const wanted_member *wanted, span *slots)
 {
     skimmer own = *json; /* so that it can stay in registers */
     (void)skim_enter(&own, '{');
-    for (span key; skim_member(&own, &key);) {
-        const wanted_member *match = wanted;
-        while (match->key != NULL && !is_wanted(match, key)) {
-            match++;
-        }
+    for (const wanted_member *expected = wanted; skim_more(&own, '}');) {
+        const wanted_member *match = take_key(&own, wanted, expected);
+        expected = match->key != NULL ? match + 1 : expected;
         if (match->inner != NULL && skim_peek(&own) == '{') {
             slots[match->slot].kind = SPAN_NESTED;
             *json = own;

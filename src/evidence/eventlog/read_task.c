@@ -9,26 +9,39 @@ enum {
     SHUFFLE_RECORDS, SHUFFLE_WRITE, SHUFFLE_WRITE_TIME, INPUT, INPUT_RECORDS, OUTPUT, OTHER, SLOTS
 };
 
+/* In Spark's order. A key that is not needed is listed all the same, to be passed faster. */
+#define PASS(key) WANT(key, OTHER)
+
 static const wanted_member *const task_members = WANTED(
-    WANT("Stage ID", STAGE), WANT("Stage Attempt ID", ATTEMPT),
+    PASS("Event"), WANT("Stage ID", STAGE), WANT("Stage Attempt ID", ATTEMPT), PASS("Task Type"),
     WANT_INSIDE("Task End Reason", OTHER, WANT("Reason", REASON)),
     WANT_INSIDE("Task Info", OTHER,
-        WANT("Task ID", ID), WANT("Index", INDEX), WANT("Partition ID", PARTITION),
-        WANT("Launch Time", LAUNCH), WANT("Executor ID", EXECUTOR),
-        WANT("Speculative", SPECULATIVE), WANT("Finish Time", FINISH),
-        WANT("Accumulables", ACCUMULABLES)),
+        WANT("Task ID", ID), WANT("Index", INDEX), PASS("Attempt"), WANT("Partition ID", PARTITION),
+        WANT("Launch Time", LAUNCH), WANT("Executor ID", EXECUTOR), PASS("Host"), PASS("Locality"),
+        WANT("Speculative", SPECULATIVE), PASS("Getting Result Time"), WANT("Finish Time", FINISH),
+        PASS("Failed"), PASS("Killed"), WANT("Accumulables", ACCUMULABLES)),
+    PASS("Task Executor Metrics"),
     WANT_INSIDE("Task Metrics", METRICS,
-        WANT("Executor Run Time", RUN), WANT("Executor CPU Time", CPU), WANT("JVM GC Time", GC),
+        PASS("Executor Deserialize Time"), PASS("Executor Deserialize CPU Time"),
+        WANT("Executor Run Time", RUN), WANT("Executor CPU Time", CPU),
+        PASS("Peak Execution Memory"), PASS("Peak On Heap Execution Memory"),
+        PASS("Peak Off Heap Execution Memory"), PASS("Result Size"), WANT("JVM GC Time", GC),
+        PASS("Result Serialization Time"),
         WANT("Memory Bytes Spilled", MEMORY_SPILL), WANT("Disk Bytes Spilled", DISK_SPILL),
         WANT_INSIDE("Shuffle Read Metrics", OTHER,
+            PASS("Remote Blocks Fetched"), PASS("Local Blocks Fetched"),
             WANT("Fetch Wait Time", FETCH_WAIT), WANT("Remote Bytes Read", REMOTE),
-            WANT("Local Bytes Read", LOCAL), WANT("Total Records Read", SHUFFLE_RECORDS)),
+            PASS("Remote Bytes Read To Disk"), WANT("Local Bytes Read", LOCAL),
+            WANT("Total Records Read", SHUFFLE_RECORDS), PASS("Remote Requests Duration"),
+            PASS("Push Based Shuffle")),
         WANT_INSIDE("Shuffle Write Metrics", OTHER,
             WANT("Shuffle Bytes Written", SHUFFLE_WRITE),
-            WANT("Shuffle Write Time", SHUFFLE_WRITE_TIME)),
+            WANT("Shuffle Write Time", SHUFFLE_WRITE_TIME), PASS("Shuffle Records Written")),
         WANT_INSIDE("Input Metrics", OTHER,
             WANT("Bytes Read", INPUT), WANT("Records Read", INPUT_RECORDS)),
-        WANT_INSIDE("Output Metrics", OTHER, WANT("Bytes Written", OUTPUT))));
+        WANT_INSIDE("Output Metrics", OTHER,
+            WANT("Bytes Written", OUTPUT), PASS("Records Written")),
+        PASS("Updated Blocks")));
 /* clang-format on */
 
 static const wanted_member *const update_members = WANTED(WANT("Update", 0));

@@ -168,9 +168,9 @@ static void fill_workload(log_import *state, const logged_job *job)
     }
     const double workers = job_workers(state, job, app->photon.ran);
     const sample_set hours = GATHER(state, job, hours);
-    const double billed_hours = hours_today(into, row, workers);
+    const double today_hours = hours_today(into, row, workers);
     const bool by_dbus = option_is(scenario_current(into, row), TRAIT_BY_DBUS);
-    if (isnan(billed_hours) && !is_given(into, KEY_SERVERLESS_DBUS, row)) {
+    if (isnan(today_hours) && !is_given(into, KEY_SERVERLESS_DBUS, row)) {
         draft_samples(out, row, KEY_RUNTIME, state->amounts, hours.count);
     } else {
         draft_remark(out, "%s keeps its billed time; its logs show %s on %s.",
@@ -184,7 +184,7 @@ static void fill_workload(log_import *state, const logged_job *job)
         put_job_spot(state, job, row);
     }
     tell_samples(state, job, hours.count);
-    fill_volumes(state, job, row, billed_hours / hours.mean);
+    fill_volumes(state, job, row, today_hours / hours.mean);
     put_job_uses(state, job, row, (uint32_t)scenario_get(into, KEY_USES, row).number);
     state->written++;
 }

@@ -81,9 +81,13 @@ static void say_finding(page *to, const application *app, const waste_finding *f
 {
     const double usd = app_usd_of(app, found->core_ms);
     buffer *text = page_scratch(to);
-    buffer_printf(text, "%s%s%s: %s of core time%s%s.", found->title, named ? " in " : "",
-                  named ? app->name : "", format_ms(found->core_ms).text, isnan(usd) ? "" : ", ",
-                  isnan(usd) ? "" : format_usd(usd).text);
+    buffer_printf(text, "%s%s%s", found->title, named ? " in " : "", named ? app->name : "");
+    /* Many applications of a fleet have one name. */
+    if (named && app->settings[SETTING_APP_ID] != NULL) {
+        buffer_printf(text, " (%s)", app->settings[SETTING_APP_ID]);
+    }
+    buffer_printf(text, ": %s of core time%s%s.", format_ms(found->core_ms).text,
+                  isnan(usd) ? "" : ", ", isnan(usd) ? "" : format_usd(usd).text);
     if (to->format == FORMAT_TABLE) {
         page_wrap(to, STYLE_PLAIN, "", 2, buffer_text(text));
         page_wrap(to, STYLE_FAINT, "  ", 2, found->evidence);

@@ -157,7 +157,7 @@ const command commands[] = {
               "tco usage export/ --report photon",
               "tco usage export/ --report weekly --alert 15%")},
     {"import", AT_SHELL, OFFER_FILES, "FILE...", 1, SIZE_MAX,
-     ALWAYS | OF_BILL | FLAG(PRICING) | FLAG(TIER) | FLAG(INTO) | FLAG(SCENARIO_OUTPUT) | FLAG(FORCE) | FLAG(INSTANCE) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(SPOT_DISCOUNT), run_import,
+     ALWAYS | OF_BILL | FLAG(PRICING) | FLAG(TIER) | FLAG(INTO) | FLAG(SCENARIO_OUTPUT) | FLAG(FORCE) | FLAG(INSTANCE) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(SPOT_DISCOUNT) | FLAG(OPTION), run_import,
      "write a scenario from a bill, event logs or job definitions",
      "Write a scenario to standard output, from one kind of evidence: exports of Databricks' system "
      "tables, Spark event logs, or job and cluster JSON. With --into, fill in a scenario that has "
@@ -173,7 +173,7 @@ const command commands[] = {
      EXAMPLES("tco sql",
               "tco sql reduced --since 2026-01-01")},
     {"waste", AT_SHELL | IN_REPL, OFFER_FILES, "LOG...", 1, SIZE_MAX,
-     REPORTS | FLAG(INSTANCE) | FLAG(SLA) | FLAG(CLOUD) | FLAG(HOME_REGION) | FLAG(TIER) | FLAG(NET_DISCOUNT) | FLAG(ROWS) | FLAG(THREADS) | FLAG(OUTPUT), run_waste,
+     REPORTS | FLAG(INSTANCE) | FLAG(OPTION) | FLAG(SLA) | FLAG(CLOUD) | FLAG(HOME_REGION) | FLAG(TIER) | FLAG(NET_DISCOUNT) | FLAG(ROWS) | FLAG(THREADS) | FLAG(OUTPUT), run_waste,
      "find the waste in Spark event logs, and the right size",
      "Divide each application's core time into useful work and ten kinds of waste, with evidence, "
      "fixes and dollars; replay it on other sizes; and weigh Photon. A LOG is a file in any of "

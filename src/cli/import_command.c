@@ -93,6 +93,7 @@ exit_status run_import(invocation *call)
                               .region = argument_text(args, FLAG_HOME_REGION),
                               .instance = argument_text(args, FLAG_INSTANCE),
                               .runtime = argument_text(args, FLAG_RUNTIME),
+                              .option = (option_id)argument_choice(args, FLAG_OPTION, OPTION_NONE),
                               .runs_per_month = NAN,
                               .spot_discount = NAN};
     if (!read_days(args, &request.days, err) || !read_threads(args, &request.threads, err) ||
@@ -109,6 +110,8 @@ exit_status run_import(invocation *call)
               files_find(&request.files, args->operands, args->operand_count, err);
     const importer *chosen = ok ? choose_importer(&request.files, err) : NULL;
     ok = chosen != NULL && is_one_kind(chosen, &request.files, err) &&
+         (chosen == &log_importer || request.option == OPTION_NONE ||
+          fail(err, "--option is for event logs, and this is %s; leave it out", chosen->what)) &&
          chosen->fill(&request, &text, err);
     if (ok) {
         draft_amount(&text, WHOLE_SCENARIO, KEY_DISCOUNT_DBU, discount);

@@ -13,6 +13,7 @@ typedef struct {
     const char *region, *instance;        /* NULL where not given */
     const char *runtime;                  /* as a scenario would have it; NULL where not given */
     double runs_per_month, spot_discount; /* NaN where not given */
+    option_id option;                     /* OPTION_NONE where not given */
     day_range days;
     size_t threads;
     bool incomplete; /* the importer sets it where it left a bad file out, for exit status 1 */

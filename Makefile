@@ -23,7 +23,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-ali
 CJSON_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libcjson 2>/dev/null))
 LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null) -lm
 # GSL and readline are GPL, so only the program links them.
-PROGRAM_PACKAGES := gsl readline xlsxwriter minizip zlib libzstd libxxhash
+PROGRAM_PACKAGES := gsl readline xlsxwriter minizip libisal libzstd libxxhash
 PROGRAM_LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PROGRAM_PACKAGES) 2>/dev/null) -pthread
 PROJECT_CPPFLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Iinclude -Isrc $(CJSON_CFLAGS)
 # Without contraction, every compiler and processor gives the same cents.

@@ -2,6 +2,7 @@
 import collections
 import datetime
 import gzip
+import io
 import json
 import random
 import subprocess
@@ -67,6 +68,16 @@ class RandomAccounts(Case):
         self.check_sums("-", prices, given=packed)
         for whole in (packed, gzip.compress(ENCODINGS["download"](self.usage).encode())):
             self.assertIn("cut", self.run_tco("usage", "-", status=1, given=whole[:-5]))
+
+    def test_gzip_members_may_end_anywhere(self):
+        """Long names put many of the reader's buffer ends inside a header, and some inside a trailer."""
+        rng, text, packed = random.Random(3), ENCODINGS["json lines"](self.usage).encode(), io.BytesIO()
+        while text:
+            size = rng.choice([0, 1, 50, 400, 3000])
+            with gzip.GzipFile("n" * rng.choice([0, 9, 4000]), "wb", rng.choice([0, 1, 9]), packed) as member:
+                member.write(text[:size])
+            text = text[size:]
+        self.check_sums("-", self.save("prices", ENCODINGS["download"](price_rows())), given=packed.getvalue())
 
     def test_a_cut_file_gives_no_total(self):
         rng = random.Random(2)

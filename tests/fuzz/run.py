@@ -1,7 +1,9 @@
 """Fuzzes each parser: FUZZER SECONDS [TARGET]... With --replay TCO, runs what earlier fuzzing found."""
+import collections
 import concurrent.futures
 import gzip
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -28,6 +30,32 @@ def bills():
     return texts + [gzip.compress(texts[0])] + heads("scenarios/account/*")
 
 
+def logs():
+    """Of each log, the first few events of each kind that are short enough."""
+    seeds = []
+    for packed in files("scenarios/logs/*", "scenarios/company/logs/*"):
+        seen = collections.Counter()
+        events = subprocess.run(["zstd", "-d"], input=packed, capture_output=True, check=True).stdout.splitlines(True)
+        seeds.append(b"".join(line for line in events if len(line) < 5000 and not seen.update([line[:40]]) and seen[line[:40]] <= 2))
+    return seeds
+
+
+def packed_logs():
+    return [text[:16000] for text in files("tests/evidence/logs/*", "scenarios/company/logs/cdc*")] + [gzip.compress(logs()[-1])]
+
+
+def definitions():
+    return [block for text in files("docs/definitions.md", "tests/cli/definitions.md")
+            for block in re.findall(rb"```json \S+\n(.*?)```", text, re.S)] + lines(
+        '{"job_id": 1, "settings": {"name": "a", "schedule": {"quartz_cron_expression": "0 5/15 1-3,22 ? JAN-JUN 6L 2027"},'
+        ' "tasks": [{"task_key": "t", "new_cluster": {"node_type_id": "i3.xlarge", "autoscale": {"min_workers": 1, "max_workers": 4},'
+        ' "policy_id": "p", "aws_attributes": {"availability": "SPOT", "first_on_demand": 2, "ebs_volume_count": 1, "ebs_volume_size": 9}}},'
+        ' {"task_key": "u", "for_each_task": {"inputs": "[1]", "task": {"existing_cluster_id": "c"}}}]}}'
+        ' {"cluster_id": "c", "instance_pool_id": "q", "num_workers": 1, "autotermination_minutes": 20}'
+        ' {"instance_pool_id": "q", "instance_pool_name": "n", "node_type_id": "m5.large", "min_idle_instances": 1}'
+        ' {"policy_id": "p", "definition": "{\\"num_workers\\": {\\"type\\": \\"fixed\\", \\"value\\": 2}}"}')
+
+
 def lines(*texts):
     return [text.encode() for text in texts]
 
@@ -45,6 +73,9 @@ TARGETS = {
     "usage": ("usage input --by job,run,tag:team,month -j1 -f json", bills),
     "reports": ("usage usage.csv input --report statements -j1", lambda: heads("scenarios/account/*")),
     "import": ("import input -j1", bills),
+    "logs": ("waste input --instance m5.large -j1", logs),
+    "codecs": ("import input --instance m5.large -j1", packed_logs),
+    "definitions": ("import input --runtime 1h", definitions),
 }
 
 

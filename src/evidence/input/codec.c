@@ -1,51 +1,66 @@
 #include "evidence/input/codec.h"
 
-#define ZLIB_CONST
+#include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 #include <zstd.h>
 
 #include "base/error.h"
 #include "base/order.h"
 #include "evidence/input/block_codec.h"
 
+/* ISA-L inflates three times as fast as zlib. A header may come in pieces, so it is read apart. */
+typedef struct {
+    struct inflate_state data;
+    struct isal_gzip_header header;
+    bool in_header;
+} gzip_state;
+
+static void gzip_begin_member(gzip_state *state)
+{
+    isal_inflate_reset(&state->data);
+    isal_gzip_header_init(&state->header);
+    state->data.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    state->in_header = true;
+}
+
 static void *gzip_open(tco_error *err)
 {
-    enum { WITH_GZIP_HEADER = 16 };
-    z_stream *state = calloc(1, sizeof *state);
-    if (state == NULL || inflateInit2(state, MAX_WBITS + WITH_GZIP_HEADER) != Z_OK) {
-        free(state);
+    gzip_state *state = calloc(1, sizeof *state);
+    if (state == NULL) {
         (void)fail_memory(err);
         return NULL;
     }
+    isal_inflate_init(&state->data);
+    gzip_begin_member(state);
     return state;
 }
 
 static const char *gzip_decode(void *opened, codec_step *step)
 {
-    z_stream *state = opened;
-    const size_t in_bytes = smaller(step->in_bytes, UINT_MAX);
-    const size_t out_bytes = smaller(step->out_bytes, UINT_MAX);
-    state->next_in = (const Bytef *)step->in;
-    state->avail_in = (uInt)in_bytes;
-    state->next_out = (Bytef *)step->out;
-    state->avail_out = (uInt)out_bytes;
-    const int status = inflate(state, Z_NO_FLUSH);
-    codec_advance(step, in_bytes - state->avail_in, out_bytes - state->avail_out);
-    if (status == Z_STREAM_END) {
-        (void)inflateReset(state); /* another member may follow */
-    } else if (status != Z_OK && status != Z_BUF_ERROR) {
-        return state->msg != NULL ? state->msg : zError(status);
+    gzip_state *state = opened;
+    struct inflate_state *data = &state->data;
+    const size_t in_bytes = smaller(step->in_bytes, UINT32_MAX);
+    const size_t out_bytes = smaller(step->out_bytes, UINT32_MAX);
+    data->next_in = (uint8_t *)step->in;
+    data->avail_in = (uint32_t)in_bytes;
+    data->next_out = (uint8_t *)step->out;
+    data->avail_out = (uint32_t)out_bytes;
+    int status = state->in_header && in_bytes == 0 ? ISAL_END_INPUT : ISAL_DECOMP_OK;
+    if (state->in_header && in_bytes > 0) {
+        status = isal_read_gzip_header(data, &state->header);
+        state->in_header = status != ISAL_DECOMP_OK;
+        step->whole = false;
     }
-    step->whole = state->total_in == 0;
-    return NULL;
-}
-
-static void gzip_close(void *state)
-{
-    (void)inflateEnd(state);
-    free(state);
+    status = state->in_header ? status : isal_inflate(data);
+    codec_advance(step, in_bytes - data->avail_in, out_bytes - data->avail_out);
+    if (status == ISAL_DECOMP_OK && data->block_state == ISAL_BLOCK_FINISH) {
+        gzip_begin_member(state); /* another may follow */
+        step->whole = true;
+    }
+    return status >= ISAL_DECOMP_OK
+               ? NULL
+               : (status == ISAL_INCORRECT_CHECKSUM ? "wrong checksum" : "it does not decode");
 }
 
 static void *zstd_open(tco_error *err)
@@ -72,7 +87,7 @@ static void zstd_close(void *state)
     (void)ZSTD_freeDCtx(state);
 }
 
-static const codec gzip_codec = {"gzip", "\x1F\x8B", gzip_open, gzip_decode, gzip_close};
+static const codec gzip_codec = {"gzip", "\x1F\x8B", gzip_open, gzip_decode, free};
 static const codec zstd_codec = {"zstd", "\x28\xB5\x2F\xFD", zstd_open, zstd_decode, zstd_close};
 static const codec *const codecs[] = {&gzip_codec, &zstd_codec, &lz4_codec, &snappy_codec,
                                       &lzf_codec};

@@ -54,7 +54,7 @@ SCRIPTS := $(addprefix run-tests/,report/workbook.py model/reference.py cli/term
     evidence/bills.py evidence/definitions.py evidence/company.py)
 .PHONY: $(SCRIPTS)
 $(SCRIPTS): run-%: $(BUILD)/tco
-	@$(PYTHON) -B $* $(BUILD)/tco
+	@$(PYTHON) -B $* $(BUILD)/tco $(if $(filter %workbook.py,$*),$(RANDOM_WORKBOOKS))
 
 check-transcripts: $(BUILD)/tco $(BUILD)/compile-prices
 	@$(TRANSCRIBE) $(TRANSCRIPTS)
@@ -100,7 +100,7 @@ bless: all
 	@$(TRANSCRIBE) --rewrite $(TRANSCRIPTS) $(HOST_TRANSCRIPTS)
 
 sanitize:
-	@$(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' check-commands check-units
+	@$(SUBMAKE) BUILD=$(BUILD)/sanitize RANDOM_WORKBOOKS=2 CFLAGS='$(SANITIZERS)' check-commands check-units
 
 # cppcheck does not see that a macro uses the members of a LIST.
 lint:

@@ -149,45 +149,47 @@ static inline int32_t two_digits(const char *at)
     return (at[0] - '0') * 10 + (at[1] - '0');
 }
 
-/* Nearly every time in an export is a date, or has this one shape. */
-static bool read_usual(span text, int64_t *ms)
+/* Whether eight bytes of a time have a digit wherever the usual one has, and its marks. */
+static inline bool has_usual_shape(const char *text, size_t at)
 {
     static const char shape[] = "0000-00-00T00:00:00.000Z";
-    enum { DATE_BYTES = 10, WORD_BYTES = sizeof(uint64_t) };
-    char copy[] = "0000-00-00T00:00:00.000Z";
-    if (text.length != DATE_BYTES && text.length != sizeof shape - 1) {
+    /* A digit differs from '0' by at most 9, and a mark by nothing. */
+    static const char room[] = "vvvv\x7Fvv\x7Fvv\x7Fvv\x7Fvv\x7Fvv\x7Fvvv\x7F";
+    uint64_t words[3];
+    memcpy(&words[0], text + at, sizeof words[0]);
+    memcpy(&words[1], shape + at, sizeof words[1]);
+    memcpy(&words[2], room + at, sizeof words[2]);
+    return (((words[0] ^ words[1]) | ((words[0] ^ words[1]) + words[2])) & 0x8080808080808080U) ==
+           0;
+}
+
+/* Nearly every time in an export is a date, or has that one shape. */
+static inline bool read_usual(span time, int64_t *ms)
+{
+    enum { DATE_BYTES = 10, TIME_BYTES = 24 };
+    const char *text = time.text;
+    const bool timed = time.length == TIME_BYTES;
+    if ((!timed && time.length != DATE_BYTES) || !has_usual_shape(text, 0) ||
+        !(timed ? has_usual_shape(text, 8) && has_usual_shape(text, 16)
+                : has_usual_shape(text, 2))) {
         return false;
     }
-    text.length == DATE_BYTES ? memcpy(copy, text.text, DATE_BYTES)
-                              : memcpy(copy, text.text, sizeof shape - 1);
-    uint64_t wrong = 0;
-    for (size_t at = 0; at < sizeof shape - 1; at += WORD_BYTES) {
-        /* A digit differs from '0' by at most 9, and a mark by nothing. */
-        static const char room[] = "vvvv\x7Fvv\x7Fvv\x7Fvv\x7Fvv\x7Fvv\x7Fvvv\x7F";
-        uint64_t words[3];
-        memcpy(&words[0], copy + at, WORD_BYTES);
-        memcpy(&words[1], shape + at, WORD_BYTES);
-        memcpy(&words[2], room + at, WORD_BYTES);
-        wrong |= (words[0] ^ words[1]) | ((words[0] ^ words[1]) + words[2]);
-    }
-    const calendar_date date = {two_digits(copy) * 100 + two_digits(copy + 2), two_digits(copy + 5),
-                                two_digits(copy + 8)};
-    const int32_t clock[] = {two_digits(copy + 11), two_digits(copy + 14), two_digits(copy + 17)};
-    if ((wrong & 0x8080808080808080U) != 0 || !is_real(date) || clock[0] >= 24 || clock[1] >= 60 ||
-        clock[2] >= 60) {
+    const calendar_date date = {two_digits(text) * 100 + two_digits(text + 2), two_digits(text + 5),
+                                two_digits(text + 8)};
+    if (!is_real(date) ||
+        (timed && (two_digits(text + 11) >= 24 || text[14] > '5' || text[17] > '5'))) {
         return false;
     }
+    const int32_t seconds =
+        timed ? (two_digits(text + 11) * 60 + two_digits(text + 14)) * 60 + two_digits(text + 17)
+              : 0;
     *ms = (int64_t)day_of_date(date.year, date.month, date.day) * MS_PER_DAY +
-          (((clock[0] * 60 + clock[1]) * 60 + clock[2]) * MS_PER_SECOND +
-           two_digits(copy + 20) * 10 + (copy[22] - '0'));
+          (seconds * MS_PER_SECOND + (timed ? two_digits(text + 20) * 10 + (text[22] - '0') : 0));
     return true;
 }
 
-time_status time_read(span text, date_order *order, int64_t *ms)
+__attribute__((noinline)) static time_status read_any(span text, date_order *order, int64_t *ms)
 {
-    if (read_usual(text, ms)) {
-        return TIME_OK;
-    }
     char copy[LONGEST_BYTES];
     if (text.length >= sizeof copy) {
         return TIME_BAD;
@@ -213,6 +215,11 @@ time_status time_read(span text, date_order *order, int64_t *ms)
     (void)take(&at, ',');
     const bool timed = take(&at, 'T') || take(&at, ' ') || take(&at, 't');
     return (!timed || read_clock(&at, ms)) && *at == '\0' && *ms >= 0 ? status : TIME_BAD;
+}
+
+time_status time_read(span text, date_order *order, int64_t *ms)
+{
+    return read_usual(text, ms) ? TIME_OK : read_any(text, order, ms);
 }
 
 int32_t first_day_of_week(int32_t day)

@@ -87,14 +87,19 @@ bool header_read_row(export_chunk *work, const export_header *header, const span
 {
     record *row = &work->row;
     record_begin(row);
+    column_set filled = 0;
     for (size_t i = 0; i < header->count; i++) {
         const uint8_t meaning = header->meanings[i];
         if (meaning < COLUMN_NONE) {
-            record_set(row, meaning, cleaned(cells[i]));
+            const span value = cleaned(cells[i]);
+            row->values[meaning] = value;
+            filled |= (column_set)(value.length > 0) << meaning;
         } else if (meaning > COLUMN_NONE) {
             row->tags[meaning - COLUMN_NONE - 1] = cleaned(cells[i]);
         }
     }
+    row->named = header->columns;
+    row->filled = filled;
     if (header->table <= TABLE_LEGACY) {
         work->usage_columns |= header->columns;
         work->columns_are_known = true;

@@ -121,7 +121,7 @@ bool groups_find(grouped *out, const account *billed, const grouping *by, day_ra
     tally sums = {.out = out,
                   .kind_keys = arena_zeroed(&memory, kinds, MAX_DIMENSIONS * sizeof(uint32_t)),
                   .kind_groups = arena_zeroed(&memory, kinds, sizeof(uint32_t)),
-                  .runs = arena_zeroed(&memory, book->run_owners.count, sizeof(run_share)),
+                  .runs = calloc(book->run_owners.count + 1, sizeof(run_share)),
                   .last_day = -1};
     uint32_t *firsts = arena_alloc(&memory, kinds, sizeof *firsts);
     bool ok = sums.kind_keys != NULL && sums.kind_groups != NULL && sums.runs != NULL &&
@@ -145,6 +145,7 @@ bool groups_find(grouped *out, const account *billed, const grouping *by, day_ra
     out->groups.count = kept;
     key_set_free(&sums.keys);
     key_set_free(&sums.share_keys);
+    free(sums.runs);
     free(sums.shares.items);
     arena_free(&memory);
     return ok;

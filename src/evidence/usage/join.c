@@ -10,7 +10,7 @@ typedef bool (*row_test)(const ledger *book, const usage_row *a, const usage_row
 typedef struct {
     ledger *book;
     key_slot *slots;
-    size_t mask;
+    size_t size;
     size_t *file_ends; /* of each file's rows among those that are kept */
     size_t unnamed_twins;
     bool has_sums;
@@ -88,11 +88,16 @@ static bool identical(const ledger *book, const usage_row *a, const usage_row *b
            a->cluster == b->cluster && a->form == b->form;
 }
 
+static inline size_t home_of(const joining *join, uint32_t hash)
+{
+    return (size_t)((uint64_t)hash * join->size >> 32U);
+}
+
 /* The slot of an earlier row that passes the test, or the free one where this row belongs. */
 static inline key_slot *slot_for(const joining *join, const usage_row *row, uint32_t hash,
                                  row_test test)
 {
-    for (size_t at = hash & join->mask;; at = (at + 1) & join->mask) {
+    for (size_t at = home_of(join, hash);; at = at + 1 < join->size ? at + 1 : 0) {
         key_slot *slot = &join->slots[at];
         if (slot->number == 0 ||
             (slot->hash == hash &&
@@ -109,7 +114,7 @@ static void add_file(joining *join, const usage_row *rows, size_t count)
 
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count) {
-            __builtin_prefetch(&join->slots[whole_hash(&rows[i + LOOK_AHEAD]) & join->mask]);
+            __builtin_prefetch(&join->slots[home_of(join, whole_hash(&rows[i + LOOK_AHEAD]))]);
         }
         const uint32_t hash = whole_hash(&rows[i]);
         key_slot *slot = slot_for(join, &rows[i], hash, identical);
@@ -148,7 +153,7 @@ static bool fail_overlap(const joining *join, size_t row, size_t other_row, cons
 static bool check_records(joining *join, tco_error *err)
 {
     const usage_rows *kept = &join->book->rows;
-    memset(join->slots, 0, (join->mask + 1) * sizeof *join->slots);
+    memset(join->slots, 0, join->size * sizeof *join->slots);
     for (size_t i = 0, file = 0; i < kept->count; i++) {
         while (join->file_ends[file] <= i) {
             file++;
@@ -223,15 +228,14 @@ bool join_usage(ledger *book, export_file *files, tco_error *err)
         return fail(err, "more than the limit of %s of usage; use the query of `tco sql reduced`",
                     format_count(MAX_ROWS, "row").text);
     }
-    size_t size = 2;
-    while (2 * size < 3 * total) {
-        size *= 2;
-    }
-    arena memory = {0};
-    joining join = {book,     arena_zeroed(&memory, size, sizeof(key_slot)),
-                    size - 1, arena_alloc(&memory, file_count, sizeof(size_t)),
-                    0,        false};
+    const size_t size = total + total / 2 + 1;
+    joining join = {
+        book, malloc(size * sizeof(key_slot)), size, calloc(file_count, sizeof(size_t)), 0, false};
     bool ok = join.slots != NULL && join.file_ends != NULL;
+    if (ok) {
+        /* calloc() would fault each page twice: once to read it, and once to write. */
+        explicit_bzero(join.slots, size * sizeof(key_slot));
+    }
     for (size_t i = 0; ok && i < file_count; i++) {
         usage_rows own = files[i].rows;
         const bool is_first = book->rows.items == NULL;
@@ -244,6 +248,7 @@ bool join_usage(ledger *book, export_file *files, tco_error *err)
     }
     ok = (ok || fail_memory(err)) &&
          ((with_usage < 2 && !join.has_sums) || check_overlap(&join, err));
-    arena_free(&memory);
+    free(join.slots);
+    free(join.file_ends);
     return ok;
 }

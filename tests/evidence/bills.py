@@ -220,6 +220,23 @@ class Imports(Case):
         weekdays = [run for run in june[:14] if run[0] % 7 < 5]
         self.assertAlmostEqual(self.imported(weekdays, "--since", "2026-06-01", "--until", "2026-06-14"), 5 * self.MONTH_DAYS * 5 / 7, 3)
 
+    def sized(self, nodes):
+        """A daily run of an hour on so many i3.xlarge, at 1 DBU an hour each. Gives the workers that are imported."""
+        timeline = "workspace_id,job_id,run_id,period_start_time,period_end_time,result_state\n" + "".join(
+            f"1,1,{day},2026-06-{day + 1:02} 02:00,2026-06-{day + 1:02} 03:00,SUCCEEDED\n" for day in range(len(nodes)))
+        dbus = self.imported([(day, 2, {"COMPUTE,i3.xlarge": each}) for day, each in enumerate(nodes)], timeline=timeline)
+        workers = float(self.scenario["workloads"][0]["workers"])
+        self.assertAlmostEqual(dbus, (workers + 1) * self.MONTH_DAYS, 2)
+        return workers
+
+    def test_a_resize_is_a_change(self):
+        self.assertEqual(self.sized([5] * 20 + [17] * 10), 16)
+        self.assertEqual(self.sized([17] * 10 + [9] * 10 + [4.9, 5.1] * 5), 4)
+
+    def test_autoscaling_is_no_change(self):
+        for nodes in ([3, 3, 3, 11, 11, 11] * 5, [5] * 28 + [20] * 2, [5] * 27 + [12, 16, 20], list(range(2, 32))):
+            self.assertAlmostEqual(self.sized(nodes), sum(nodes) / 30 - 1, 3)
+
     def test_the_size_comes_from_the_timed_runs(self):
         timeline = "workspace_id,job_id,run_id,period_start_time,period_end_time,result_state\n1,1,0,2026-06-01 02:00,2026-06-01 02:30,SUCCEEDED\n"
         self.imported([(day, 2, {"COMPUTE,i3.xlarge": 10 if day else 2.5}) for day in range(3)], timeline=timeline)

@@ -147,6 +147,46 @@ static size_t find_change(const payer_history *history, const account *billed, s
     return changed ? (size_t)(first - history->episodes.items) : 0;
 }
 
+/* A run's average number of nodes. NaN unless it is typical, timed and all on machines. */
+static double nodes_of(const episode *each)
+{
+    const run_facts *run = each->run;
+    return each->is_typical && run != NULL && !(run->engines & ON_SERVERLESS)
+               ? run->machine_hours * MS_PER_HOUR / run->duration_ms
+               : NAN;
+}
+
+/* Where a new size starts, among the runs from `from`; else `from`. Autoscaling moves the size too,
+ * so the new one must be steady, must have lasted, and must be clear of every earlier run's. */
+static size_t find_resize(const payer_history *history, size_t from)
+{
+    const episode *episodes = history->episodes.items;
+    const episode *first = NULL;
+    const episode *last = NULL;
+    size_t alike = 0;
+    size_t earlier = 0;
+    for (size_t i = history->episodes.count; i-- > from;) {
+        if (!isfinite(nodes_of(&episodes[i]))) {
+            continue;
+        }
+        last = last == NULL ? &episodes[i] : last;
+        const double apart = fabs(log(nodes_of(&episodes[i]) / nodes_of(last)));
+        if (earlier == 0 && apart <= log1p(SAME_SIZE_SHARE / 2)) {
+            first = &episodes[i];
+            alike++;
+        } else if (apart > log1p(SAME_SIZE_SHARE)) {
+            earlier++;
+        } else {
+            return from;
+        }
+    }
+    const bool lasted =
+        first != NULL && alike >= FEWEST_RUNS &&
+        last->pieces->start_ms / MS_PER_DAY - first->pieces->start_ms / MS_PER_DAY + 1 >=
+            FEWEST_RUNS;
+    return lasted && earlier >= FEWEST_RUNS ? (size_t)(first - episodes) : from;
+}
+
 bool history_read(payer_history *out, const account *billed, const history_piece *pieces,
                   const history_piece *end)
 {
@@ -176,6 +216,6 @@ bool history_read(payer_history *out, const account *billed, const history_piece
     }
     const size_t by_skus = find_change(out, billed, BY_ITS_SKUS);
     const size_t by_tariffs = find_change(out, billed, BY_ITS_TARIFFS);
-    out->since = by_skus > by_tariffs ? by_skus : by_tariffs;
+    out->since = find_resize(out, by_skus > by_tariffs ? by_skus : by_tariffs);
     return true;
 }

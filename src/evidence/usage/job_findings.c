@@ -8,8 +8,6 @@
 
 static const double MS_PER_MINUTE = 60000;
 static const double SAME_COST_SHARE = 0.05;
-/* Start-up is a larger part of a shorter run, which lowers its average size. */
-static const double SAME_SIZE_SHARE = 0.2;
 
 subject subject_of_job(const ledger *book, uint32_t job, double usd)
 {

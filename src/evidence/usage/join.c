@@ -229,8 +229,9 @@ bool join_usage(ledger *book, export_file *files, tco_error *err)
                     format_count(MAX_ROWS, "row").text);
     }
     const size_t size = total + total / 2 + 1;
-    joining join = {
-        book, malloc(size * sizeof(key_slot)), size, calloc(file_count, sizeof(size_t)), 0, false};
+    joining join = {book, malloc(size * sizeof(key_slot)),
+                    size, calloc(file_count + 1, sizeof(size_t)),
+                    0,    false};
     bool ok = join.slots != NULL && join.file_ends != NULL;
     if (ok) {
         /* calloc() would fault each page twice: once to read it, and once to write. */

@@ -8,6 +8,9 @@ enum { ON_CLASSIC = 1U, ON_PHOTON = 2U, ON_SERVERLESS = 4U, ON_OTHER = 8U };
 
 enum { FEWEST_RUNS = 3 }; /* to say anything of a mean */
 
+/* Start-up is a larger part of a shorter run, which lowers its average size. */
+#define SAME_SIZE_SHARE 0.2
+
 typedef struct {
     uint32_t run, job; /* the job is the first of its family */
     int64_t start_ms;  /* of its timeline, or else of its first bill */

@@ -53,14 +53,15 @@ static const char *gzip_decode(void *opened, codec_step *step)
         step->whole = false;
     }
     status = state->in_header ? status : isal_inflate(data);
+    if (status < ISAL_DECOMP_OK) { /* its counts are then not to be trusted */
+        return status == ISAL_INCORRECT_CHECKSUM ? "wrong checksum" : "it does not decode";
+    }
     codec_advance(step, in_bytes - data->avail_in, out_bytes - data->avail_out);
     if (status == ISAL_DECOMP_OK && data->block_state == ISAL_BLOCK_FINISH) {
         gzip_begin_member(state); /* another may follow */
         step->whole = true;
     }
-    return status >= ISAL_DECOMP_OK
-               ? NULL
-               : (status == ISAL_INCORRECT_CHECKSUM ? "wrong checksum" : "it does not decode");
+    return NULL;
 }
 
 static void *zstd_open(tco_error *err)

@@ -66,6 +66,27 @@ static fact input_fact(book *in, key_id key)
     return fact_of(in, book_term(in, key_term(&in->result->priced.terms.words, key)));
 }
 
+/* A discount of 17.5% is not one of 18%. */
+static fact input_percent(book *in, key_id key)
+{
+    const fact share = input_fact(in, key);
+    return (fact){BOOK_TEXT(in, "%s/1%%", share.formula), round(1e12 * share.number) / 1e10, NULL};
+}
+
+/* The page is printed alone, so it states the terms that its figures rest on. */
+static fact contract_terms(book *in)
+{
+    const fact month = SENTENCE(
+        in, "A month has DBUs at {}% off, and the cloud's machines at the rates on Prices.",
+        input_percent(in, KEY_DISCOUNT_DBU));
+    if (isnan(resolved_at(&in->result->priced.inputs, KEY_COMMIT_USD, 0))) {
+        return SENTENCE(in, "{} There is no commit.", month);
+    }
+    return SENTENCE(in, "{} Only the plan has the commit: {$0} over {} months, at {}% off.", month,
+                    input_fact(in, KEY_COMMIT_USD), input_fact(in, KEY_COMMIT_MONTHS),
+                    input_percent(in, KEY_COMMIT_DISCOUNT));
+}
+
 /* Without it, the plan's total does not seem to follow from the month's. */
 static fact plan_scope(book *in)
 {
@@ -168,6 +189,7 @@ void write_summary(book *in, const ranking *ranked)
                           "never wins. Workloads that an option cannot take stay where they are, "
                           "at today's cost. Operating your own platform is only in the plan, and "
                           "only as far as Inputs gives it. Notes has what else is not counted."));
+    write_line(&to, ROLE_FIXED, contract_terms(in));
     write_line(&to, ROLE_FIXED, plan_scope(in));
     add_charts(in, ranked, to.at.row);
     worksheet_gridlines(pen_sheet(&to), LXW_HIDE_ALL_GRIDLINES);

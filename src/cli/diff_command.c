@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/repl/session.h"
 #include "report/analysis_report.h"
+#include "scenario/marks.h"
 
 enum { DEFAULT_CHANGES = 10 };
 
@@ -29,10 +30,14 @@ static bool within(const difference *found, limit most, tco_error *err)
     const double shown_usd = round_cents(new_usd) - round_cents(found->old_usd);
     const double rise_usd = most.is_share ? new_usd - found->old_usd : shown_usd;
     const double allowed_usd = most.is_share ? most.amount * found->old_usd : most.amount;
-    return !(rise_usd > allowed_usd + 1e-9 * found->old_usd) ||
-           fail(err, "The monthly cost rises by %s, which is more than the %s allowed.",
-                format_usd_like(shown_usd, 0).text,
-                amount_format(most.amount, most.is_share ? MEASURE_SHARE : MEASURE_USD).text);
+    if (rise_usd > allowed_usd + 1e-9 * found->old_usd) {
+        return fail(err, "The monthly cost rises by %s, which is more than the %s allowed.",
+                    format_usd_like(shown_usd, 0).text,
+                    amount_format(most.amount, most.is_share ? MEASURE_SHARE : MEASURE_USD).text);
+    }
+    return isnan(most.amount) || !marked_incomplete(found->new) || marked_incomplete(found->old) ||
+           fail(err, "The limit cannot be tested, as the change adds work that is not priced; see "
+                     "the new scenario's note.");
 }
 
 static exit_status compare(invocation *call, const scenario *old, const scenario *new, limit most,

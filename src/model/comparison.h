@@ -19,9 +19,11 @@ enum { MAX_NOTES = 64 };
 
 typedef enum {
     NOTE_ALWAYS,      /* holds for any analysis of the scenario */
+    NOTE_OWN,         /* the scenario's; it too holds for any */
     NOTE_DATES,       /* of the prices; it too holds for any */
     NOTE_ESTIMATE,    /* holds unless uncertain values are drawn */
     NOTE_IDLE_EDIT,   /* an edit, or an analysis's dial, does less than it seems */
+    NOTE_HELD,        /* an edit left as it was something that may depend on it */
     NOTE_AS_IT_STANDS /* speaks of these very numbers */
 } note_scope;
 

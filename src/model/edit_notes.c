@@ -18,6 +18,33 @@ static bool some_runtime_held(const resolved *inputs, size_t row)
     return held;
 }
 
+/* Whether a change of `current` has left the file's time to stand for an option that was not timed.
+ */
+static bool is_relabelled(const scenario *source, size_t row)
+{
+    const key_id key =
+        scenario_source(source, KEY_RUNTIME, row) != NULL ? KEY_RUNTIME : KEY_NODE_HOURS;
+    const sheet *from = scenario_source(source, key, row);
+    return from != NULL && scenario_edited(source, KEY_CURRENT, row) &&
+           sheet_history(from, key, from == &source->workloads ? row : 0) == CELL_AS_READ &&
+           !option_is(scenario_current(source, row), TRAIT_BY_DBUS);
+}
+
+static void write_relabelled(const comparison *result, buffer *text)
+{
+    const scenario *source = result->priced.inputs.source;
+    size_t count = 0;
+    for (size_t row = 0; source->edited[KEY_CURRENT] && row < result->rows; row++) {
+        count += is_relabelled(source, row);
+    }
+    if (count > 0) {
+        buffer_printf(text,
+                      "%sFor %s, current changed to an option that was not measured, which took "
+                      "over the old one's runtime.",
+                      text->length > 0 ? " " : "", format_count((double)count, "workload").text);
+    }
+}
+
 void note_held_constant(comparison *result, buffer *text)
 {
     const resolved *inputs = &result->priced.inputs;
@@ -50,6 +77,7 @@ void note_held_constant(comparison *result, buffer *text)
                 runtime ? RUNTIME_HELD_NOTE : (node_hours ? "node_hours was held constant." : ""));
     buffer_puts(text, dbus && text->length > 0 ? " " : "");
     buffer_puts(text, dbus ? DBUS_HELD_NOTE : "");
+    write_relabelled(result, text);
 }
 
 /* Whether each Quanton option that is compared has a runtime under its own name. */

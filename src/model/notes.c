@@ -316,7 +316,7 @@ void write_notes(comparison *result, buffer *text)
     static const struct {
         void (*write)(comparison *, buffer *);
         note_scope scope;
-    } writers[] = {{note_held_constant, NOTE_AS_IT_STANDS},
+    } writers[] = {{note_held_constant, NOTE_HELD},
                    {note_idle_edits, NOTE_IDLE_EDIT},
                    {note_own_machine_price, NOTE_AS_IT_STANDS},
                    {note_own_dbu_rate, NOTE_AS_IT_STANDS},
@@ -326,7 +326,7 @@ void write_notes(comparison *result, buffer *text)
                    {note_reservations, NOTE_ALWAYS},
                    {note_decimal_commas, NOTE_ALWAYS},
                    {note_plan, NOTE_ALWAYS},
-                   {note_scenario, NOTE_ALWAYS},
+                   {note_scenario, NOTE_OWN},
                    {note_overlays, NOTE_ALWAYS},
                    {note_doubts, NOTE_ALWAYS},
                    {note_price_dates, NOTE_DATES},

@@ -116,8 +116,10 @@ void report_analysis_notes(page *to, json_writer *json, analysis_notes notes)
         if (scope == NOTE_DATES) {
             write_dates(base->notes[i], page_scratch(to));
             write_note(to, json, buffer_text(&to->scratch));
-        } else if (!notes.only_databricks &&
-                   (scope == NOTE_ALWAYS || (scope == NOTE_ESTIMATE && !notes.draws))) {
+        } else if (scope == NOTE_OWN ||
+                   (notes.only_databricks
+                        ? scope == NOTE_HELD || scope == NOTE_IDLE_EDIT
+                        : scope == NOTE_ALWAYS || (scope == NOTE_ESTIMATE && !notes.draws))) {
             write_note(to, json, base->notes[i]);
         }
     }

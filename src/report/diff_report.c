@@ -1,5 +1,6 @@
 #include "report/analysis_report.h"
 #include "report/table.h"
+#include "scenario/marks.h"
 
 /* clang-format off */
 static const struct {
@@ -62,6 +63,11 @@ static void write_caveats(const difference *found, buffer *text)
         buffer_printf(text, "%sA move includes the changes in that workload's size and rates.",
                       text->length > 0 ? " " : "");
     }
+    if (marked_incomplete(found->new)) {
+        buffer_printf(text, "%sThe new scenario's note says that " TOTAL_IS_INCOMPLETE ".",
+                      text->length > 0 ? " " : "");
+    }
+
     if (found->assumed) {
         buffer_printf(text, "%sThese costs rest on assumed runtimes or DBUs.",
                       text->length > 0 ? " " : "");

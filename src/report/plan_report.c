@@ -228,7 +228,7 @@ static void write_for_people(page *to, const ownership *found, analysis_notes no
 static void write_monthly_notes(const comparison *result, buffer *text)
 {
     for (size_t i = 0; i < result->note_count; i++) {
-        if (result->note_scopes[i] == NOTE_AS_IT_STANDS) {
+        if (result->note_scopes[i] == NOTE_AS_IT_STANDS || result->note_scopes[i] == NOTE_HELD) {
             buffer_printf(text, "%s %s", text->length == 0 ? "From the monthly comparison:" : "",
                           result->notes[i]);
         }

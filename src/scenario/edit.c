@@ -7,84 +7,14 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "scenario/edit_changes.h"
 #include "scenario/edit_prices.h"
 #include "scenario/path.h"
-
-typedef struct {
-    sheet *table;
-    key_id key;
-    uint32_t row;
-    cell content;
-    cell_history history;
-} change;
-
-/* All that can fail happens while the changes gather, and then they are applied together. */
-typedef struct {
-    scenario *state;
-    path_target target;
-    sheet *table;
-    key_list given; /* before the edit */
-    change *changes;
-    size_t count, capacity;
-    size_t left_unscaled;
-    bool uncertain;
-    buffer scratch;
-} edit;
-
-static bool add_change(edit *work, sheet *table, key_id key, size_t row, cell content,
-                       tco_error *err)
-{
-    if (!sheet_begin_edit(table, key, &work->state->memory)) {
-        return fail_memory(err);
-    }
-    if (work->count == work->capacity) {
-        const size_t capacity = 2 * work->capacity + work->target.end_row - work->target.first_row;
-        change *larger = realloc(work->changes, capacity * sizeof *larger);
-        if (larger == NULL) {
-            return fail_memory(err);
-        }
-        work->changes = larger;
-        work->capacity = capacity;
-    }
-    work->changes[work->count++] = (change){table, key, (uint32_t)row, content, CELL_SET};
-    return true;
-}
-
-static bool parse_cell(edit *work, key_id key, const char *text, cell *out, tco_error *err)
-{
-    figure read;
-    if (!field_parse(key, text, MARK_USUAL, &read, err)) {
-        return false;
-    }
-    work->uncertain = work->uncertain || read.shape != SHAPE_EXACT;
-    *out = (cell){read.estimate, arena_string(&work->state->memory, text)};
-    return out->text != NULL || fail_memory(err);
-}
-
-static option_id default_current(const scenario *state)
-{
-    const double by_default = sheet_get(&state->defaults, KEY_CURRENT, 0).number;
-    return (option_id)(isnan(by_default) ? fields[KEY_CURRENT].fallback : by_default);
-}
 
 static option_id current_of(const edit *work, size_t row)
 {
     return work->table == &work->state->workloads ? scenario_current(work->state, row)
                                                   : default_current(work->state);
-}
-
-/* Gives `to` the value that `key` has in `from`, which is the same table or the defaults. */
-static bool carry_over(edit *work, const sheet *from, key_id key, sheet *table, key_id to,
-                       size_t row, tco_error *err)
-{
-    const size_t from_row = from == table ? row : 0;
-    const bool was_set = sheet_history(from, key, from_row) == CELL_SET;
-    const cell content = sheet_copy(from, key, from_row, &work->scratch, &work->state->memory);
-    if (work->scratch.failed || !add_change(work, table, to, row, content, err)) {
-        return fail_memory(err);
-    }
-    work->changes[work->count - 1].history = was_set ? CELL_SET : CELL_MOVED;
-    return true;
 }
 
 /* On Quanton, today's runtime displaces runtime.quanton, which the other option still needs. */
@@ -111,44 +41,6 @@ static bool keep_twin_runtime(edit *work, size_t row, tco_error *err)
     return ok;
 }
 
-/* Once a workload's runtimes are edited, the plain one is that of the option it is on, as in the
- * map that is saved. Where that option has another already, the plain one cannot be its own. */
-static bool belongs_to(const sheet *workloads, size_t row, option_id current)
-{
-    const double plain = sheet_get(workloads, KEY_RUNTIME, row).number;
-    const double own = sheet_get(workloads, runtime_key(current), row).number;
-    bool edited = false;
-    for (key_id key = KEY_RUNTIME; key <= KEY_RUNTIME_QUANTON; key++) {
-        edited = edited || sheet_edited(workloads, key, row);
-    }
-    return edited && !isnan(plain) && (isnan(own) || same_runtime(own, plain));
-}
-
-/* Keeps a change of `current` to `chosen` from giving one option's runtime to another. */
-static bool pin_runtimes(edit *work, double chosen, tco_error *err)
-{
-    scenario *state = work->state;
-    sheet *workloads = &state->workloads;
-    const path_target *target = &work->target;
-    const bool by_default = target->kind == PATH_DEFAULT;
-    const double unset = target->kind == PATH_WORKLOAD ? (double)default_current(state)
-                                                       : fields[KEY_CURRENT].fallback;
-    const option_id next = (option_id)(isnan(chosen) ? unset : chosen);
-    const size_t end_row = by_default ? workloads->rows : target->end_row;
-    bool ok = true;
-    for (size_t row = target->first_row; ok && row < end_row; row++) {
-        const option_id current = scenario_current(state, row);
-        const bool moves =
-            next != current && !(by_default && sheet_has(workloads, KEY_CURRENT, row));
-        if (moves && belongs_to(workloads, row, current)) {
-            ok = carry_over(work, workloads, KEY_RUNTIME, workloads, runtime_key(current), row,
-                            err) &&
-                 add_change(work, workloads, KEY_RUNTIME, row, (cell){NAN, NULL}, err);
-        }
-    }
-    return ok;
-}
-
 /* Size, runtime or speed-up: only keys of one family hide each other. */
 static int key_family(key_id key)
 {
@@ -160,8 +52,11 @@ static bool put(edit *work, size_t row, cell content, tco_error *err)
     const key_id key = work->target.key;
     const bool gives_today =
         (key == KEY_RUNTIME || key == KEY_NODE_HOURS) && !isnan(content.number);
-    bool ok = add_change(work, work->table, key, row, content, err) &&
-              (!gives_today || keep_twin_runtime(work, row, err));
+    bool ok = add_change(work, work->table, key, row, content, err);
+    if (ok && key == KEY_CURRENT && content.number == current_of(work, row)) {
+        work->changes[work->count - 1].history = CELL_MOVED; /* it says what held already */
+    }
+    ok = ok && (!gives_today || keep_twin_runtime(work, row, err));
     for (size_t i = 0; key >= KEY_WORKERS && i < work->given.count; i++) {
         const key_id rival = work->given.keys[i];
         if (ok && rival >= KEY_WORKERS && !isnan(content.number) &&
@@ -184,7 +79,7 @@ static bool plan_setting(edit *work, const char *text, tco_error *err)
     }
     cell content = {NAN, NULL};
     bool ok = *text == '\0' || parse_cell(work, target->key, text, &content, err);
-    ok = ok && (target->key != KEY_CURRENT || pin_runtimes(work, content.number, err));
+    ok = ok && (target->key != KEY_CURRENT || restate_runtimes(work, content.number, err));
     for (size_t row = target->first_row; ok && row < target->end_row; row++) {
         ok = put(work, row, content, err);
     }
@@ -193,21 +88,6 @@ static bool plan_setting(edit *work, const char *text, tco_error *err)
         ok = add_change(work, &work->state->defaults, target->key, 0, content, err);
     }
     return ok;
-}
-
-static bool scale_cell(edit *work, const sheet *from, key_id key, size_t row, double factor,
-                       cell *out, tco_error *err)
-{
-    const cell present =
-        from == NULL ? (cell){fields[key].fallback, NULL} : sheet_get(from, key, row);
-    buffer_clear(&work->scratch);
-    if (present.text == NULL) {
-        *out = (cell){present.number * factor, NULL};
-        return amount_check(out->number, &fields[key].rule, err);
-    }
-    value_scale_text(present.text, sheet_mark(from, key, row), factor, &work->scratch);
-    return (!work->scratch.failed || fail_memory(err)) &&
-           parse_cell(work, key, buffer_text(&work->scratch), out, err);
 }
 
 /* Scaling `runtime` scales every runtime, and scaling runtime.quanton those of both options. */
@@ -367,7 +247,7 @@ bool scenario_set_cells(scenario *state, const row_edit *edits, size_t count, tc
         const bool known_key = scenario_may_give(state, next->key);
         work.target = (path_target){PATH_WORKLOAD, next->key, next->row, next->row + 1U, NULL};
         work.count = 0;
-        ok = (next->key != KEY_CURRENT || pin_runtimes(&work, next->content.number, err)) &&
+        ok = (next->key != KEY_CURRENT || restate_runtimes(&work, next->content.number, err)) &&
              put(&work, next->row, next->content, err) && apply(&work, err);
         if (!known_key || (next->key == KEY_CURRENT && work.count > 1)) {
             work.given = scenario_keys(state, state);

@@ -5,8 +5,8 @@
 #include "scenario/path.h"
 
 /* `text` is a value, "*1.2" to scale the present one, or "" to remove the key. Setting a key
- * removes those that would hide it, as `workers` would `nodes`. A runtime that was set stays with
- * its option when `current` changes. On failure nothing has changed. */
+ * removes those that would hide it, as `workers` would `nodes`. Runtimes and speed-ups stay with
+ * their options when `current` changes to one that is measured. On failure nothing has changed. */
 bool scenario_set(scenario *state, const char *path, const char *text, tco_error *err);
 bool scenario_set_at(scenario *state, const path_target *target, const char *text, tco_error *err);
 

@@ -30,6 +30,13 @@ bool marked_runs_unknown(const scenario *state, size_t row)
                     mark_of_unknown_runs(scenario_get(state, KEY_RUNS, row).number).text);
 }
 
+bool marked_few_runs(const scenario *state, size_t row, option_id option)
+{
+    return note_has(state, KEY_NOTE, row, TOO_FEW_RUNS) &&
+           !scenario_edited(state, runtime_key(option), row) &&
+           !scenario_edited(state, speedup_key(option), row);
+}
+
 bool marked_incomplete(const scenario *state)
 {
     return note_has(state, KEY_SCENARIO_NOTE, 0, TOTAL_IS_INCOMPLETE);

@@ -180,8 +180,7 @@ TEST(a_quote_follows_overlays_with_more_or_fewer_bands)
     assert_int_equal(tco_scenario_set(handle, "tier", "enterprise", &err), TCO_OK);
     static const char *const moves[][2] = {{"workloads[0].current", "quanton-infra"},
                                            {"workloads[2].current", "quanton-databricks"},
-                                           {"workloads[6].current", "serverless"},
-                                           {"runtime.quanton", ""}};
+                                           {"workloads[6].current", "serverless"}};
     for (size_t i = 0; i < COUNT_OF(moves); i++) {
         assert_int_equal(tco_scenario_set(handle, moves[i][0], moves[i][1], &err), TCO_OK);
     }

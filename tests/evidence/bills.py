@@ -97,16 +97,22 @@ class RandomAccounts(Case):
             runs = collections.defaultdict(lambda: collections.defaultdict(list))
             for row in usage:
                 runs[row["usage_metadata"]["job_id"]][row["usage_metadata"]["job_run_id"]].append(row)
-            self.assertEqual(len(scenario["workloads"]), len(runs))
+            imported_usd = collections.Counter()
             for workload, result in zip(scenario["workloads"], priced["workloads"]):
-                own = [rows for _, rows in sorted(runs[workload["job_id"]].items())]
+                imported_usd[workload["job_id"]] += next(each["dbu_usd"] for each in result["options"] if each["id"] == workload["current"])
+            self.assertEqual(imported_usd.keys(), runs.keys())
+            for job, usd in imported_usd.items():
+                own = [rows for _, rows in sorted(runs[job].items())]
                 setups = [{(row["sku_name"], row["usage_metadata"]["node_type"]) for row in rows} for rows in own]
                 since = [rows for rows, setup in zip(own, setups) if setup == setups[-1]]
-                if own[0][0]["sku_name"] == own[-1][0]["sku_name"] and (len(since) < 3 or len(own) - len(since) < 2):
-                    since = own  # other node types are a change only if they last
-                dbus = sum(row["usage_quantity"] for rows in since for row in rows) / len(since) * 730 / 24
-                today = next(option for option in result["options"] if option["id"] == workload["current"])
-                self.assertAlmostEqual(today["dbu_usd"] / dbus / Decimal(PRICES[since[0][0]["sku_name"]][1]), 1, 4, workload)
+                dbus = [sum(row["usage_quantity"] for rows in side for row in rows) / len(side) for side in (since, own[:-len(since)]) if side]
+                if own[0][0]["sku_name"] == own[-1][0]["sku_name"]:
+                    is_change = len(since) >= 3 and len(own) - len(since) >= 2
+                else:
+                    is_change = len(since) >= 3 or max(dbus) <= 4 * min(dbus)
+                since = since if is_change else own
+                billed = sum(row["usage_quantity"] * Decimal(PRICES[row["sku_name"]][1]) for rows in since for row in rows)
+                self.assertAlmostEqual(usd / (billed / len(since) * 730 / 24), 1, 4, job)
 
 
 class WorkedByHand(Case):
@@ -241,6 +247,95 @@ class Imports(Case):
         timeline = "workspace_id,job_id,run_id,period_start_time,period_end_time,result_state\n1,1,0,2026-06-01 02:00,2026-06-01 02:30,SUCCEEDED\n"
         self.imported([(day, 2, {"COMPUTE,i3.xlarge": 10 if day else 2.5}) for day in range(3)], timeline=timeline)
         self.assertEqual([self.scenario["workloads"][0][key] for key in ("workers", "runtime")], [4, "90 min"])
+
+
+class Histories(Case):
+    """Twelve weeks of a job beside a steady one. A run is its day, its minutes, and what differs from 10 i3.xlarge on classic."""
+    DAYS, MONTH_DAYS = range(84), 730 / 24
+
+    def imported(self, runs, warehouse_days=(), deleted=False):
+        usage = "workspace_id,job_id,usage_unit,job_run_id,usage_start_time,usage_end_time,sku_name,node_type,usage_quantity\n"
+        timeline = "workspace_id,job_id,run_id,period_start_time,period_end_time,result_state\n"
+        first = datetime.datetime(2026, 6, 1)
+        for number, (job, (day, minutes, *unusual)) in enumerate([(1, (day, 1)) for day in self.DAYS] + [(2, run) for run in runs]):
+            start = first + datetime.timedelta(days=day)
+            times = f"{start},{start + datetime.timedelta(minutes=minutes)}"
+            sku, rate = ("_(PHOTON)", 2.9) if "photon" in unusual else ("", 1)
+            usage += f"1,{job},DBU,{number},{times},PREMIUM_JOBS_COMPUTE{sku},i3.xlarge,{10 * rate * minutes / 60:.9f}\n"
+            timeline += f"1,{job},{number},{times},{'FAILED' if 'failed' in unusual else 'SUCCEEDED'}\n"
+        for day in warehouse_days:
+            start = first + datetime.timedelta(days=day)
+            usage += f"1,,DBU,,{start},{start + datetime.timedelta(minutes=1)},PREMIUM_SQL_COMPUTE,,100\n"
+        jobs = f"workspace_id,job_id,name,change_time,delete_time\n1,2,etl,2026-01-01,{'2026-08-01' if deleted else ''}\n"
+        self.files = [self.save(name, text) for name, text in (("usage", usage), ("timeline", timeline), ("jobs", jobs))]
+        self.scenario = self.run_tco("import", *self.files, "--region", "us-east-1", "--since", "2026-06-01", "--until", "2026-08-23")
+        self.other_usd = float(self.scenario["plan"]["other_databricks_monthly_usd"])
+        self.saved = self.save("s.json", json.dumps(self.scenario, default=float))
+        return [each for each in self.scenario["workloads"] if each["job_id"] == "2"]
+
+    def minutes(self):
+        """On each engine that counts as measured, for each workload of the job."""
+        return [{option["id"]: round(float(option["runtime_hours"]) * 60, 3) for option in each["options"] if option["basis"] == "given"}
+                for each in self.run_tco("scenario", self.saved, "-f", "json")["workloads"] if each["name"].startswith("etl")]
+
+    def photon_verdict(self):
+        [job] = self.run_tco("usage", *self.files, "--region", "us-east-1", "--report", "photon", "-f", "json")["jobs"]
+        return job["verdict"]
+
+    def test_a_job_counts_at_its_present_schedule(self):
+        daily = [(day, 60) for day in self.DAYS]
+        for runs, a_day in ((daily[64:], 1), (daily[:60] + [(60 + quarter / 4, 15) for quarter in range(96)], 4),
+                            (daily[:56] + daily[56::7], 1 / 7), (daily[2::30], 3 / 84), (daily[27:30] + daily[57:60], 6 / 84)):
+            [job] = self.imported(runs)
+            self.assertAlmostEqual(float(job["runs_per_month"]), a_day * self.MONTH_DAYS, 5)
+            self.assertEqual(self.minutes(), [{"classic": runs[-1][1]}])
+
+    def test_a_job_that_stopped_is_in_no_total(self):
+        for days, deleted in ((range(60), False), (range(20, 50), False), (range(0, 60, 10), True)):
+            self.assertEqual((self.imported([(day, 60) for day in days], deleted=deleted), self.other_usd), ([], 0))
+            self.assertIn("is in no total (etl)", self.scenario["note"])
+
+    def test_brief_work_counts_at_its_average(self):
+        self.assertEqual(self.imported([(day, 60) for day in (9, 10)], deleted=True), [])
+        self.assertAlmostEqual(self.other_usd, 20 * 0.15 / 84 * self.MONTH_DAYS, 5)
+        self.assertEqual(len(self.imported([(day, 60) for day in (9, 10)])), 1)
+        self.assertIn("may not come again", self.scenario["note"])
+
+    def test_a_new_warehouse_counts_in_full(self):
+        self.imported([], warehouse_days=self.DAYS[60:])
+        self.assertAlmostEqual(self.other_usd, 100 * 0.22 * self.MONTH_DAYS, 4)
+
+    def test_growth_that_is_no_step_is_reported(self):
+        self.imported([(day, 10 + 4 * day) for day in self.DAYS])
+        self.assertIn("The last four weeks ran at", self.scenario["note"])
+
+    def test_runs_far_from_the_switch_are_not_compared(self):
+        self.imported([(day, 60 if day < 50 else 240) for day in range(60)] + [(day, 96, "photon") for day in range(60, 84)])
+        self.assertEqual((self.minutes(), self.photon_verdict()), ([{"classic": 240, "photon": 96}], "keep"))
+        self.imported([(day, 120) for day in range(30)] + [(day, 40 if day < 40 else 160, "photon") for day in range(30, 84)])
+        [engines] = self.minutes()
+        self.assertEqual((round(engines["classic"] / engines["photon"], 3), self.photon_verdict()), (3, "keep"))
+
+    def test_other_work_on_another_engine_measures_nothing(self):
+        self.imported([(day, 300, "photon") if day % 7 == 3 else (day, 30) for day in self.DAYS])
+        self.assertEqual((self.minutes(), self.photon_verdict()), ([{"classic": 30}, {"photon": 300}], "too unlike to compare"))
+        daily = [(day, 120) for day in self.DAYS]
+        self.imported(daily + [(40.5, 5, "photon")])
+        self.assertEqual(self.minutes(), [{"classic": 120}])
+        self.imported(daily + [(83.5, 5, "photon")])
+        self.assertEqual(self.minutes(), [{"classic": 120}, {"photon": 5}])
+
+    def test_a_trial_pays_for_its_failures(self):
+        trial = [(40.5 + day, 50, "photon", *["failed"] * (day < 6)) for day in range(10)]
+        [job] = self.imported([(day, 120) for day in self.DAYS] + trial)
+        self.assertEqual(self.minutes(), [{"classic": 120, "photon": 50 * 10 / 4}])
+        self.assertAlmostEqual(float(job["runs_per_month"]), self.MONTH_DAYS, 5)
+
+    def test_a_move_on_one_run_is_a_high_risk(self):
+        self.imported([(day, 30, "photon") if day == 40 else (day, 120) for day in self.DAYS])
+        for sets, risk in (([], "high"), (["-s", "workloads.etl.runtime.photon=31m"], "low")):
+            savings = self.run_tco("advise", self.saved, "-f", "json", *sets)["savings"]
+            self.assertEqual([each["risk"] for each in savings if each["kind"] == "move"], [risk])
 
 
 unittest.main()

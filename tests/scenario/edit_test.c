@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const scenario *source;
@@ -174,6 +175,43 @@ TEST(a_runtime_stays_with_the_option_that_it_was_given_for)
     assert_contains(error_of_set("current", "photon"), "no runtime for today's option");
 }
 
+TEST(a_move_to_a_measured_option_keeps_every_measurement)
+{
+    /* Each takes 6 node-hours on classic, 2 on Photon and 3 on Quanton. */
+    static const char *const ways[] = {
+        "'nodes': 2, 'runtime': '3h', 'speedup': {'photon': 3, 'quanton': 2}",
+        "'nodes': 2, 'runtime': {'classic': '3h', 'photon': '1h'}, 'speedup': {'quanton': 2}",
+        "'nodes': 2, 'runtime': {'samples': ['2h', '4h']}, 'speedup': {'photon': 3, 'quanton': 2}",
+        "'nodes': 2, 'node_hours': 6, 'speedup': {'photon': 3, 'quanton': 2}",
+        "'node_hours': 6, 'speedup': {'photon': 3, 'quanton': 2}"};
+    static const struct {
+        option_id option;
+        double usd;
+    } stops[] = {{OPTION_PHOTON, 2},
+                 {OPTION_QUANTON_INFRA, 3},
+                 {OPTION_QUANTON_DATABRICKS, 3},
+                 {OPTION_CLASSIC, 6}};
+    for (size_t i = 0; i < 2 * COUNT_OF(ways); i++) {
+        char text[400];
+        (void)snprintf(text, sizeof text,
+                       "{'defaults': {'vm_usd_per_hour': 1, 'dbu_per_hour': 0, 'runs_per_month': "
+                       "1, 'read': 0%s%s}, 'workloads': [{%s}]}",
+                       i % 2 ? ", " : "", i % 2 ? ways[i / 2] : "", i % 2 ? "" : ways[i / 2]);
+        load(text);
+        for (size_t stop = 0; stop < COUNT_OF(stops); stop++) {
+            set("current", option_ids[stops[stop].option]);
+            assert_near(today(), stops[stop].usd);
+            for (size_t other = 0; other < COUNT_OF(stops); other++) {
+                assert_near(usd_of(stops[other].option), stops[other].usd);
+            }
+            assert_null(strstr(notes(), "not measured"));
+        }
+    }
+    start();
+    set("current", "photon");
+    assert_contains(notes(), "For 1 workload, current changed to an option that was not measured");
+}
+
 TEST(todays_runtime_on_quanton_leaves_the_other_quanton_option_alone)
 {
     static const char *const edits[][2] = {{"runtime", "3h"}, {"node_hours", "6"}};
@@ -189,6 +227,7 @@ TEST(todays_runtime_on_quanton_leaves_the_other_quanton_option_alone)
 }
 
 RUN_TESTS(T(a_runtime_stays_with_the_option_that_it_was_given_for),
+          T(a_move_to_a_measured_option_keeps_every_measurement),
           T(todays_runtime_on_quanton_leaves_the_other_quanton_option_alone),
           T(a_price_edit_starts_from_and_replaces_the_price_in_force),
           T(notes_say_what_was_held_for_each_workload),

@@ -38,6 +38,7 @@ typedef struct {
     risk_level risk;
     bool assumed;
     bool changes_processor;
+    bool on_few_runs; /* a move that a bill measured on a run or two */
     bool passed_over; /* a move that the workload's verdict does not take */
     bool in_sum[SUM_COUNT];
 } saving;

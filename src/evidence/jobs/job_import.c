@@ -104,6 +104,24 @@ static bool convert_part(job_conversion *run, const job_spec *job, const job_par
     return true;
 }
 
+static const char *describe_mismatch(job_conversion *run, const job_spec *job, size_t clusters,
+                                     tco_error *why)
+{
+    if (clusters <= 1 && match_count(run, job) > 1) {
+        return "the scenario has several workloads for it; give the one to fill in the job's "
+               "name, and remove any other that is this job's";
+    }
+    const job_part *part = &run->all.parts.items[job->first_part];
+    while (clusters > 0 && part->kind != PART_CLUSTER) {
+        part++;
+    }
+    (void)fail(why,
+               "the scenario's workloads for it are not its job clusters; give it one for each, "
+               "such as \"%s\", or import it with --runtime and without --into",
+               shown_name(run, workload_name(run, job, part, clusters)));
+    return why->message;
+}
+
 static void convert_job(job_conversion *run, const job_spec *job)
 {
     const job_part *parts = run->all.parts.items;
@@ -112,16 +130,12 @@ static void convert_job(job_conversion *run, const job_spec *job)
         clusters += parts[i].kind == PART_CLUSTER;
     }
     const char *fault = NULL;
+    tco_error why;
     if (job->first_part == job->end_part) {
         fault = "it has no task that needs compute; a list of jobs has their tasks only with "
                 "--expand-tasks";
     } else if (run->out->fills_in && !match_is_whole(run, job, clusters)) {
-        fault =
-            clusters <= 1 && match_count(run, job) > 1
-                ? "the scenario has several workloads for it; give the one to fill in the job's "
-                  "name, and remove any other that is this job's"
-                : "the scenario's workloads for it are not its job clusters; give it one for each, "
-                  "named JOB or, for several, JOB" CLUSTER_MARK "KEY";
+        fault = describe_mismatch(run, job, clusters, &why);
     }
     bool whole = fault == NULL;
     if (fault != NULL) {
@@ -129,7 +143,6 @@ static void convert_job(job_conversion *run, const job_spec *job)
         run->request->incomplete = run->request->incomplete || match_count(run, job) > 0;
     }
     for (size_t i = job->first_part; fault == NULL && i < job->end_part; i++) {
-        tco_error why;
         if (part_is_workload(&parts[i], clusters)) {
             whole = convert_part(run, job, &parts[i], clusters) && whole;
         } else if (describe_gap(&parts[i], &why)) {

@@ -5,7 +5,8 @@
 #include "evidence/usage/conversion.h"
 #include "evidence/usage/findings.h"
 
-enum { NAMES_SHOWN_BYTES = 100 };
+/* Longer than a monthly job waits. */
+enum { NAMES_SHOWN_BYTES = 100, SILENT_DAYS = 35 };
 
 typedef struct {
     subject named; /* its cost is at the latest prices */
@@ -18,12 +19,45 @@ static const owner *owner_of(const ledger *book, const payer *each)
                                                     : NULL;
 }
 
+static const char *name_of(const payer *each)
+{
+    const char *name = each->named.name != NULL ? each->named.name : each->named.id;
+    return name != NULL ? name : "";
+}
+
+static void count_in(tally *among, const payer *each, const char *name)
+{
+    buffer *names = &among->names;
+    among->count++;
+    among->usd += each->named.usd;
+    const bool is_cause = name != name_of(each);
+    if (!among->has_more && !(is_cause && strstr(buffer_text(names), name) != NULL)) {
+        among->has_more = names->length >= NAMES_SHOWN_BYTES;
+        buffer_printf(names, "%s%.80s", names->length > 0 ? ", " : "",
+                      among->has_more ? "and more" : name);
+    }
+}
+
+/* Jobs that are made for a few days' work and then deleted keep coming, under new ids. */
+static bool has_stopped(const payer_history *history, bool deleted)
+{
+    const episode *episodes = history->episodes.items;
+    const int64_t life_ms =
+        episodes[history->episodes.count - 1].pieces->start_ms - episodes->pieces->start_ms;
+    return history->runs.per_week == 0 ||
+           (deleted && history->silent_days >= STEADY_WEEKS * DAYS_PER_WEEK &&
+            life_ms >= (int64_t)DAYS_PER_WEEK * MS_PER_DAY);
+}
+
 /* Only today's set-up has to have its prices. `*cause` is for the message. */
 static left_out fault_of(const conversion *job, const payer *each, const char **cause)
 {
     const ledger *book = &job->billed.book;
     const owner *own = owner_of(book, each);
-    *cause = each->named.name != NULL ? each->named.name : each->named.id;
+    *cause = name_of(each);
+    if (has_stopped(&job->history, own != NULL && own->deleted)) {
+        return LEFT_STOPPED;
+    }
     for (const history_piece *piece = job->history.episodes.items[job->history.since].pieces;
          piece < each->end; piece++) {
         const tariff *rates = &job->billed.tariffs.items[piece->tariff];
@@ -67,9 +101,13 @@ static size_t add_workload(conversion *job, const payer *each, bool is_part)
     return workload;
 }
 
-/* How many times a month the runs since the change come. The whole period gives the better rate,
- * unless the schedule changed with the set-up. */
-static double times_a_month(const conversion *job)
+typedef struct {
+    double times_a_month; /* that the runs since the change come */
+    size_t comparable;    /* the first episode that may stand for today's runs on another option */
+} schedule;
+
+/* The whole period gives the better rate, unless the schedule has changed. */
+static schedule schedule_of(const conversion *job)
 {
     const payer_history *history = &job->history;
     const billing_period *period = &job->billed.period;
@@ -79,78 +117,99 @@ static double times_a_month(const conversion *job)
         runs += history->episodes.items[i].runs;
         runs_since += i >= history->since ? history->episodes.items[i].runs : 0;
     }
+    if (history->runs.per_week > 0) {
+        return (schedule){history->runs.per_week * WEEKS_PER_MONTH / runs_since,
+                          history->scheduled};
+    }
     const double since_s =
         (double)history->episodes.items[history->since].pieces->start_ms / MS_PER_SECOND;
     const double days_since =
         fmin(fmax(ceil((period->last_s - since_s) / SECONDS_PER_DAY), 1), period->length_days);
     const double expected = runs * days_since / period->length_days;
-    const bool same_schedule =
-        history->since == 0 || fabs(runs_since - expected) <= fmax(2, 0.2 * expected);
-    return (same_schedule ? runs / runs_since : period->length_days / days_since) / job->months;
+    const double chance = days_since < 4 * DAYS_PER_WEEK ? 0.2 : 0.05;
+    if (history->since == 0 || fabs(runs_since - expected) <= fmax(2, chance * expected)) {
+        return (schedule){runs / runs_since / job->months, 0};
+    }
+    /* Runs that come twice as often may each do half the work. */
+    const double ratio =
+        runs_since / (runs - runs_since) * (period->length_days - days_since) / days_since;
+    return (schedule){period->length_days / days_since / job->months,
+                      ratio >= 2 || ratio <= 0.5 ? history->since : 0};
 }
 
-static bool write_line(conversion *job, const payer *each, bool is_part)
+static bool write_line(conversion *job, const payer *each, schedule rate, bool is_part)
 {
     const payer_history *history = &job->history;
     const size_t workload = add_workload(job, each, is_part);
-    draft_amount(job->out, workload, KEY_RUNS, job->sum.runs * times_a_month(job));
+    draft_amount(job->out, workload, KEY_RUNS, job->sum.runs * rate.times_a_month);
     buffer *note = &job->note;
     buffer_clear(note);
     buffer_printf(note, "From %s",
                   format_count(job->sum.runs, history->by_day ? "day" : "run").text);
-    if (history->since > 0) {
+    if (history->since > history->scheduled) {
         buffer_printf(
             note, " since its set-up changed on %s",
             format_day(
                 (int32_t)(history->episodes.items[history->since].pieces->start_ms / MS_PER_DAY))
                 .text);
     }
+    if (history->runs.per_week > 0) {
+        buffer_printf(note, "; %s a week since %s", format_number(history->runs.per_week, 1).text,
+                      format_day(history->runs.first_day).text);
+    }
     buffer_puts(note, history->by_day ? "; " RUN_IS_A_DAY "." : ".");
-    const bool ok =
-        billed_runs_write(job->out, workload, &job->billed, history, &job->sum, note, &job->thin);
+    buffer_puts(note, is_part && job->sum.is_pure && !history->by_day
+                          ? " The job's other runs may do other work, so they measure nothing here."
+                          : "");
+
+    const run_keys to = {job->out, workload, &job->billed, note};
+    bool is_thin = false;
+    const bool ok = billed_runs_write(
+        &to, history, &job->sum, is_part ? history->episodes.count : rate.comparable, &is_thin);
+    if (is_thin) {
+        count_in(&job->thin, each, name_of(each));
+    }
     draft_text(job->out, workload, KEY_NOTE, buffer_text(note));
     return ok && !note->failed;
 }
 
 static bool convert(conversion *job, const payer *each)
 {
-    if (!history_read(&job->history, &job->billed, each->pieces, each->end)) {
+    const payer_history *history = &job->history;
+    if (!history_read(&job->history, &job->billed, &job->no_weeks, each->pieces, each->end)) {
         return false;
     }
     const char *cause = NULL;
     const left_out fault = fault_of(job, each, &cause);
-    cause = cause != NULL ? cause : "no node_type";
-    job->left[fault].count++;
-    job->left[fault].usd += each->named.usd;
-    buffer *names = &job->left[fault].names;
+    count_in(&job->left[fault], each, cause != NULL ? cause : "no node_type");
     if (fault != LEFT_IN) {
-        if (names->length < NAMES_SHOWN_BYTES && strstr(buffer_text(names), cause) == NULL) {
-            buffer_printf(names, "%s%.80s", names->length > 0 ? ", " : "", cause);
-        }
         return true;
     }
     uint32_t lines = 0;
     double since_usd = 0;
-    for (const history_piece *piece = job->history.episodes.items[job->history.since].pieces;
+    for (const history_piece *piece = history->episodes.items[history->since].pieces;
          piece < each->end; piece++) {
         const billing_line line = line_of(&job->billed.tariffs.items[piece->tariff]);
         since_usd +=
             latest_usd(&job->billed.tariffs.items[piece->tariff], atto_double(piece->dbus));
         lines |= 1U << (line.option * (COMPUTE_DLT_ADVANCED + 1U) + line.compute);
     }
-    if (job->history.since > 0) {
-        job->changed++;
-        job->changed_from_usd += each->named.usd / job->months;
-        job->changed_to_usd += since_usd * times_a_month(job);
+    const schedule rate = schedule_of(job);
+    if (history->since > 0 || history->runs.per_week > 0) {
+        count_in(&job->changed, each, name_of(each));
+        job->changed_to_usd += since_usd * rate.times_a_month;
+    }
+    if (history->silent_days >= SILENT_DAYS) {
+        count_in(&job->silent, each, name_of(each));
     }
     bool ok = true;
     for (uint32_t left = lines; ok && left != 0; left &= left - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctz(left);
         const billing_line line = {(option_id)(bit / (COMPUTE_DLT_ADVANCED + 1U)),
                                    (compute_type)(bit % (COMPUTE_DLT_ADVANCED + 1U))};
-        ok = billed_runs_sum(&job->sum, &job->billed, &job->history, job->history.since, line,
-                             false) &&
-             (!billed_runs_are_priced(&job->sum) || write_line(job, each, lines != 1U << bit));
+        ok =
+            billed_runs_sum(&job->sum, &job->billed, history, history->since, line, false) &&
+            (!billed_runs_are_priced(&job->sum) || write_line(job, each, rate, lines != 1U << bit));
     }
     return ok;
 }
@@ -188,11 +247,13 @@ static bool convert_account(conversion *job, const import_request *request, tco_
     run_list runs = {.places = NULL};
     history_pieces pieces = {0};
     job->months = billed->period.length_days * 24 / HOURS_PER_MONTH;
-    const bool ok = conversion_choose_market(job, request, err) &&
-                    ((runs_find(&runs, billed) && history_find(&pieces, billed, &runs) &&
-                      convert_all(job, &pieces)) ||
-                     fail_memory(err)) &&
-                    conversion_write_coverage(job, err);
+    job->no_weeks = weeks_of(&billed->period);
+    const bool ok =
+        conversion_choose_market(job, request, err) &&
+        ((runs_find(&runs, billed) && history_find(&pieces, &job->all, &job->rest, billed, &runs) &&
+          convert_all(job, &pieces)) ||
+         fail_memory(err)) &&
+        conversion_write_coverage(job, err);
     runs_free(&runs);
     free(pieces.items);
     return ok && (job->out->workloads.count > 0 ||
@@ -220,6 +281,9 @@ static bool fill(import_request *request, draft *out, tco_error *err)
     for (size_t i = 0; i < LEFT_COUNT; i++) {
         buffer_free(&job.left[i].names);
     }
+    buffer_free(&job.changed.names);
+    buffer_free(&job.thin.names);
+    buffer_free(&job.silent.names);
     free(job.history.episodes.items);
     free(job.sum.types.items);
     buffer_free(&job.note);

@@ -41,8 +41,12 @@ static bool add_episode(billed_runs *out, const account *billed, const episode *
         own += is_on_line(&billed->tariffs.items[piece->tariff], out->line);
     }
     const bool pure = own == (size_t)(each->end - each->pieces);
-    const bool typical = each->is_typical;
+    const bool drifted = each->run != NULL && each->run->drifted;
+    const bool typical = each->is_typical && !drifted;
     if (own == 0 || (only_typical && !(pure && typical))) {
+        out->failed_dbus += pure && !drifted && each->run != NULL && each->run->end == END_FAILED
+                                ? each->run->dbus
+                                : 0;
         return true;
     }
     double dbus = 0;
@@ -91,7 +95,8 @@ bool billed_runs_sum(billed_runs *out, const account *billed, const payer_histor
                      size_t first, billing_line line, bool only_typical)
 {
     out->line = line;
-    out->runs = out->dbus = out->hours = out->duration_hours = out->timed_dbus = 0;
+    out->runs = out->dbus = out->hours = out->duration_hours = out->timed_dbus = out->failed_dbus =
+        0;
     out->episodes = out->timed = out->types.count = 0;
     out->is_pure = out->is_typical = true;
     out->driver = NULL;

@@ -27,26 +27,34 @@ typedef struct {
     double runs, dbus, hours;
     size_t episodes, timed;
     double duration_hours, timed_dbus; /* of those that are timed */
+    double failed_dbus;                /* of runs that `only_typical` leaves out */
     bool is_pure;                      /* no run had anything on another line */
-    bool is_typical;
-    LIST(node_hours) types; /* the most hours first */
-    const char *driver;     /* its type, where node_timeline shows it */
+    bool is_typical;                   /* and none has drifted */
+    LIST(node_hours) types;            /* the most hours first */
+    const char *driver;                /* its type, where node_timeline shows it */
     double dbu_samples[MAX_SAMPLES], hour_samples[MAX_SAMPLES], duration_samples[MAX_SAMPLES];
 } billed_runs;
 
-/* Over the episodes from `first`; with `only_typical`, over just the pure and typical ones. `out`
- * may be used again; free its types at the end. False when memory runs out. */
+/* Over the episodes from `first`; with `only_typical`, over just the pure and typical ones that
+ * have not drifted. `out` may be used again; free its types at the end. False when memory runs out.
+ */
 bool billed_runs_sum(billed_runs *out, const account *billed, const payer_history *history,
                      size_t first, billing_line line, bool only_typical);
 
 /* False too where retractions leave less than nothing. */
 bool billed_runs_are_priced(const billed_runs *sum);
 
-/* Writes today's keys, and what the job's runs on other options measured. A remark for the
- * workload's note goes to `note`, and `*thin` counts it if another option has few runs. False when
- * memory runs out. */
-bool billed_runs_write(draft *out, size_t workload, const account *billed,
-                       const payer_history *history, const billed_runs *today, buffer *note,
-                       size_t *thin);
+/* The workload that is being written, and its note. */
+typedef struct {
+    draft *out;
+    size_t workload;
+    const account *billed;
+    buffer *note;
+} run_keys;
+
+/* Writes today's keys, and what the job's runs on other options measured from the episode
+ * `comparable` on. `*is_thin` where that rests on few runs. False when memory runs out. */
+bool billed_runs_write(const run_keys *to, const payer_history *history, const billed_runs *today,
+                       size_t comparable, bool *is_thin);
 
 #endif

@@ -8,12 +8,21 @@
 /* Why usage is no workload. */
 typedef enum {
     LEFT_IN,
+    LEFT_STOPPED, /* and is in no total */
     LEFT_DELETED,
     LEFT_ELSEWHERE,
     LEFT_NO_MACHINE,
     LEFT_NO_PRICE,
     LEFT_COUNT
 } left_out;
+
+/* Some workloads, for a note. */
+typedef struct {
+    size_t count;
+    double usd;   /* over the period */
+    buffer names; /* the first few, or their causes */
+    bool has_more;
+} tally;
 
 typedef struct {
     account billed;
@@ -22,31 +31,15 @@ typedef struct {
     catalog prices;   /* as the scenario will have them */
     left_out *faults; /* of each tariff */
     double months;
-    size_t changed, thin;
-    double changed_from_usd, changed_to_usd; /* a month */
+    week_sums no_weeks;
+    period_spend all, rest;
+    tally changed, thin, silent, left[LEFT_COUNT];
+    double changed_to_usd; /* a month */
     bool is_what_if;
-    struct {
-        size_t count;
-        double usd;
-        buffer names;
-    } left[LEFT_COUNT];
     payer_history history;
     billed_runs sum;
     buffer note;
 } conversion;
-
-/* NaN where the SKU has none. */
-static inline double latest_price(const tariff *rates)
-{
-    return rates->history.count > 0
-               ? decimal_double(rates->history.windows[rates->history.count - 1].regular)
-               : NAN;
-}
-
-static inline double latest_usd(const tariff *rates, double quantity)
-{
-    return rates->history.count > 0 ? quantity * latest_price(rates) : 0;
-}
 
 /* Chooses the scenario's cloud, region, tier and prices, and finds which tariffs they leave out. */
 bool conversion_choose_market(conversion *job, const import_request *request, tco_error *err);

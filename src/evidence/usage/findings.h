@@ -30,8 +30,12 @@ typedef enum {
     PHOTON_TOO_FEW,
     PHOTON_SAME,
     PHOTON_FAILURES,
+    PHOTON_OTHER_WORK,
+
     PHOTON_UNPRICED
 } photon_verdict;
+
+typedef enum { COMPARED_ALL, COMPARED_NEAR_CHANGE, COMPARED_SIDE_BY_SIDE } compared_runs;
 
 typedef struct {
     subject job; /* all-in, over the runs that are compared */
@@ -40,6 +44,7 @@ typedef struct {
     double classic_failed_usd, photon_failed_usd;
     two_means dbus, minutes, all_in_usd;
     bool same_machines, on_photon_now;
+    compared_runs compared;
     photon_verdict verdict;
 } photon_trial;
 

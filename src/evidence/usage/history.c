@@ -41,8 +41,17 @@ static int compare_pieces(const void *one, const void *other)
     return first_order(orders, COUNT_OF(orders));
 }
 
-bool history_find(history_pieces *out, const account *billed, const run_list *runs)
+static void add_spend(period_spend *spend, const account *billed, const usage_row *row)
 {
+    const double usd = latest_usd(tariff_of(billed, row), decimal_double(row->quantity));
+    spend->usd += usd;
+    weeks_add(&spend->weekly_usd, row->day, usd);
+}
+
+bool history_find(history_pieces *out, period_spend *all, period_spend *rest, const account *billed,
+                  const run_list *runs)
+{
+    *all = *rest = (period_spend){0, weeks_of(&billed->period)};
     const ledger *book = &billed->book;
     key_set keys = {0};
     bool *counts = malloc(book->kinds.count + 1);
@@ -53,7 +62,9 @@ bool history_find(history_pieces *out, const account *billed, const run_list *ru
     for (size_t i = 0; ok && i < book->rows.count; i++) {
         const usage_row *row = &book->rows.items[i];
         const uint32_t payer = counts[row->kind] ? payer_of(billed, row) : NO_KEY;
+        add_spend(all, billed, row);
         if (payer == NO_KEY) {
+            add_spend(rest, billed, row);
             continue;
         }
         const uint32_t place =
@@ -82,140 +93,4 @@ bool history_find(history_pieces *out, const account *billed, const run_list *ru
     free(counts);
     list_sort(out, compare_pieces);
     return ok;
-}
-
-typedef enum { BY_ITS_SKUS, BY_ITS_TARIFFS } setup_detail;
-
-/* A hash of its tariffs, or of one of its SKUs, the same one for the same set. */
-static uint64_t setup_of(const account *billed, const episode *each, setup_detail detail)
-{
-    uint64_t set = 0;
-    for (const history_piece *piece = each->pieces; piece < each->end; piece++) {
-        const tariff *rates = &billed->tariffs.items[piece->tariff];
-        const char *sku = ledger_text(&billed->book, rates->sku_name);
-        const uint64_t hash = hash_bytes(sku, strlen(sku), 0) + rates->sku.photon;
-        set = detail == BY_ITS_TARIFFS
-                  ? set + hash_bytes(&rates->node_mark, sizeof rates->node_mark, hash)
-                  : (hash > set ? hash : set);
-    }
-    return set;
-}
-
-static bool shares_a_sku(const account *billed, const episode *a, const episode *b)
-{
-    bool shared = false;
-    for (const history_piece *one = a->pieces; one < a->end; one++) {
-        for (const history_piece *other = b->pieces; other < b->end; other++) {
-            const tariff *rates[] = {&billed->tariffs.items[one->tariff],
-                                     &billed->tariffs.items[other->tariff]};
-            shared = shared || (rates[0]->sku_name == rates[1]->sku_name &&
-                                rates[0]->sku.photon == rates[1]->sku.photon);
-        }
-    }
-    return shared;
-}
-
-/* Where the last stretch of like runs starts, if that is a change; else 0. Another engine is
- * someone's decision, so one run shows it, and so does going back after a trial. Other node types
- * may be a month-end task or a fleet's choice, so they must be new, and must last. */
-static size_t find_change(const payer_history *history, const account *billed, setup_detail detail)
-{
-    const episode *first = NULL;  /* of the last stretch */
-    const episode *before = NULL; /* the one before that */
-    uint64_t now = 0;
-    size_t alike = 0;
-    size_t earlier = 0;
-    size_t returns = 0;
-    bool was_alike = true;
-    for (size_t i = history->episodes.count; i-- > 0;) {
-        const episode *each = &history->episodes.items[i];
-        if (!each->is_typical) {
-            continue;
-        }
-        const uint64_t setup = setup_of(billed, each, detail);
-        now = first == NULL ? setup : now;
-        before = before == NULL && setup != now ? each : before;
-        first = before == NULL ? each : first;
-        *(before == NULL ? &alike : &earlier) += 1;
-        returns += setup == now && !was_alike;
-        was_alike = setup == now;
-    }
-    const bool changed = before != NULL && first != NULL &&
-                         (!shares_a_sku(billed, before, first)
-                              ? returns <= 1
-                              : returns == 0 && alike >= FEWEST_RUNS && earlier > 1);
-    return changed ? (size_t)(first - history->episodes.items) : 0;
-}
-
-/* A run's average number of nodes. NaN unless it is typical, timed and all on machines. */
-static double nodes_of(const episode *each)
-{
-    const run_facts *run = each->run;
-    return each->is_typical && run != NULL && !(run->engines & ON_SERVERLESS)
-               ? run->machine_hours * MS_PER_HOUR / run->duration_ms
-               : NAN;
-}
-
-/* Where a new size starts, among the runs from `from`; else `from`. Autoscaling moves the size too,
- * so the new one must be steady, must have lasted, and must be clear of every earlier run's. */
-static size_t find_resize(const payer_history *history, size_t from)
-{
-    const episode *episodes = history->episodes.items;
-    const episode *first = NULL;
-    const episode *last = NULL;
-    size_t alike = 0;
-    size_t earlier = 0;
-    for (size_t i = history->episodes.count; i-- > from;) {
-        if (!isfinite(nodes_of(&episodes[i]))) {
-            continue;
-        }
-        last = last == NULL ? &episodes[i] : last;
-        const double apart = fabs(log(nodes_of(&episodes[i]) / nodes_of(last)));
-        if (earlier == 0 && apart <= log1p(SAME_SIZE_SHARE / 2)) {
-            first = &episodes[i];
-            alike++;
-        } else if (apart > log1p(SAME_SIZE_SHARE)) {
-            earlier++;
-        } else {
-            return from;
-        }
-    }
-    const bool lasted =
-        first != NULL && alike >= FEWEST_RUNS &&
-        last->pieces->start_ms / MS_PER_DAY - first->pieces->start_ms / MS_PER_DAY + 1 >=
-            FEWEST_RUNS;
-    return lasted && earlier >= FEWEST_RUNS ? (size_t)(first - episodes) : from;
-}
-
-bool history_read(payer_history *out, const account *billed, const history_piece *pieces,
-                  const history_piece *end)
-{
-    out->episodes.count = out->since = 0;
-    out->by_day = true;
-    while (pieces < end) {
-        episode next = {pieces, pieces, pieces->run, pieces->run != NULL, false};
-        for (; next.end < end && next.end->run == pieces->run &&
-               next.end->start_ms == pieces->start_ms;
-             next.end++) {
-            next.runs += next.end->runs_begun;
-        }
-        out->by_day = out->by_day && next.runs == 0;
-        pieces = next.end;
-        if (!list_add(&out->episodes, next)) {
-            return false;
-        }
-    }
-    for (size_t i = 0; i < out->episodes.count; i++) {
-        episode *each = &out->episodes.items[i];
-        const int32_t day = (int32_t)(each->pieces->start_ms / MS_PER_DAY);
-        each->runs += out->by_day;
-        /* The last day of an export is never all there. */
-        each->is_typical =
-            each->runs > 0 && (each->run != NULL ? run_is_typical(each->run)
-                                                 : !out->by_day || day < billed->period.days.last);
-    }
-    const size_t by_skus = find_change(out, billed, BY_ITS_SKUS);
-    const size_t by_tariffs = find_change(out, billed, BY_ITS_TARIFFS);
-    out->since = find_resize(out, by_skus > by_tariffs ? by_skus : by_tariffs);
-    return true;
 }

@@ -61,16 +61,11 @@ static double all_in_usd_of(const run_facts *run)
     return run->usd + run->machines_usd;
 }
 
-typedef struct {
-    const run_facts *first, *end;
-    double *scratch; /* a place for each run */
-} job_runs;
-
 static sample sample_of(const job_runs *job, uint8_t engine, double (*value_of)(const run_facts *))
 {
     size_t count = 0;
     for (const run_facts *run = job->first; run < job->end; run++) {
-        if (engine_of(run) == engine && run_is_typical(run) &&
+        if (engine_of(run) == engine && run_is_typical(run) && !run->drifted &&
             (run->has_timeline || (value_of != minutes_of && value_of != nodes_of))) {
             job->scratch[count++] = value_of(run);
         }
@@ -102,6 +97,10 @@ static photon_verdict judge(const photon_trial *trial)
     if (trial->classic_runs < FEWEST_RUNS || trial->photon_runs < FEWEST_RUNS) {
         return PHOTON_TOO_FEW;
     }
+    if (trial->compared == COMPARED_SIDE_BY_SIDE &&
+        !may_be_same_work(trial->dbus.classic, trial->dbus.photon)) {
+        return PHOTON_OTHER_WORK;
+    }
     const two_means *usd = &trial->all_in_usd;
     const double with_failures_usd =
         usd->photon + trial->photon_failed_usd / (double)trial->photon_runs - usd->classic -
@@ -120,12 +119,16 @@ static bool add_trial(photon_trials *out, const ledger *book, const job_runs *jo
 {
     photon_trial trial = {.job = subject_of_job(book, job->first->job, 0)};
     uint64_t node_types[2] = {0};
+    size_t changes = 0;
     for (const run_facts *run = job->first; run < job->end; run++) {
         const bool photon = engine_of(run) == ON_PHOTON;
         if (!photon && engine_of(run) != ON_CLASSIC) {
             continue;
         }
-        if (run_is_typical(run)) {
+        if (run->drifted) {
+            trial.compared = COMPARED_NEAR_CHANGE;
+        } else if (run_is_typical(run)) {
+            changes += trial.classic_runs + trial.photon_runs > 0 && photon != trial.on_photon_now;
             trial.on_photon_now = photon;
             *(photon ? &trial.photon_runs : &trial.classic_runs) += 1;
             trial.job.usd += all_in_usd_of(run);
@@ -138,6 +141,8 @@ static bool add_trial(photon_trials *out, const ledger *book, const job_runs *jo
     if (trial.classic_runs == 0 || trial.photon_runs == 0) {
         return true;
     }
+    /* A trial is two changes: there, and back. */
+    trial.compared = changes > 2 ? COMPARED_SIDE_BY_SIDE : trial.compared;
     const two_means nodes = compare_engines(job, nodes_of);
     trial.same_machines = node_types[0] == node_types[1] &&
                           !(fabs(nodes.photon / nodes.classic - 1) > SAME_SIZE_SHARE);
@@ -148,19 +153,14 @@ static bool add_trial(photon_trials *out, const ledger *book, const job_runs *jo
     return list_add(out, trial);
 }
 
-/* Moves on to the next job, from a zeroed `job` to the first. Pipelines are passed over. */
+/* Pipelines are passed over. */
 static bool next_job(const ledger *book, const run_list *runs, job_runs *job)
 {
-    for (size_t at = job->end != NULL ? (size_t)(job->end - runs->runs.items) : 0;
-         at < runs->runs.count;) {
-        job->first = &runs->runs.items[at];
-        at = runs_of_job_end(runs, at);
-        job->end = runs->runs.items + at;
-        if (!book->owners.items[job->first->job].is_pipeline) {
-            return true;
-        }
+    bool found = runs_next_job(runs, job);
+    while (found && book->owners.items[job->first->job].is_pipeline) {
+        found = runs_next_job(runs, job);
     }
-    return false;
+    return found;
 }
 
 bool photon_trials_find(photon_trials *out, const account *billed, const run_list *runs)

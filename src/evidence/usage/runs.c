@@ -157,7 +157,7 @@ bool runs_find(run_list *out, account *billed)
     for (uint32_t place = 0; place < out->runs.count; place++) {
         out->places[runs[place].run] = place;
     }
-    return true;
+    return runs_mark_drift(out);
 }
 
 void runs_free(run_list *list)
@@ -166,13 +166,14 @@ void runs_free(run_list *list)
     free(list->places);
 }
 
-size_t runs_of_job_end(const run_list *list, size_t first)
+bool runs_next_job(const run_list *list, job_runs *job)
 {
-    size_t end = first;
-    while (end < list->runs.count && list->runs.items[end].job == list->runs.items[first].job) {
-        end++;
+    const run_facts *last = list->runs.items + list->runs.count;
+    job->first = job->end = job->end != NULL ? job->end : list->runs.items;
+    while (job->end < last && job->end->job == job->first->job) {
+        job->end++;
     }
-    return end;
+    return job->first < last;
 }
 
 int owner_order(const ledger *book, uint32_t a, uint32_t b)

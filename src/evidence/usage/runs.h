@@ -25,7 +25,8 @@ typedef struct {
     double lost_ms;     /* in attempts that did not succeed */
     uint32_t attempts;
     run_end end;
-    bool cut; /* the usage may lack its start or its end */
+    bool cut;     /* the usage may lack its start or its end */
+    bool drifted; /* unlike its engine's runs near the job's last change of engine */
 } run_facts;
 
 typedef struct {
@@ -38,13 +39,28 @@ typedef struct {
 bool runs_find(run_list *out, account *billed);
 void runs_free(run_list *list);
 
-/* Where the runs of the job that has run `first` end. */
-size_t runs_of_job_end(const run_list *list, size_t first);
+typedef struct {
+    run_facts *first, *end;
+    double *scratch; /* a place for each run */
+} job_runs;
+
+/* Moves on to the next job, from a zeroed `job` to the first. False after the last. */
+bool runs_next_job(const run_list *list, job_runs *job);
+
+/* drift.c: sets `drifted`. False when memory runs out. */
+bool runs_mark_drift(const run_list *list);
 
 /* Whether the run stands for what the job takes: it is whole, and did not fail. */
 static inline bool run_is_typical(const run_facts *run)
 {
     return !run->cut && (run->has_timeline ? run->end == END_SUCCEEDED : true);
+}
+
+/* Whether two runs could have done the same work on two engines; a test or a backfill is further
+ * off. */
+static inline bool may_be_same_work(double dbus, double other_dbus)
+{
+    return fmax(dbus, other_dbus) <= 4 * fmin(dbus, other_dbus);
 }
 
 /* By workspace, and then by id. */

@@ -4,16 +4,11 @@
 /* How far a measured runtime may move the cost from what was billed. */
 static const double MACHINES_TOLERANCE = 0.03;
 static const double SIZE_TOLERANCE = 0.005;
+/* What an option's failed runs may add to its cost before they count. */
+static const double FAILURES_TOLERANCE = 0.05;
 /* Four decimals of a worker, so that rounding in the bill leaves 14 as 14. */
 static const double WORKERS_SCALE = 1e4;
 static const double LONGEST_RUN_HOURS = 7 * 24;
-
-typedef struct {
-    draft *out;
-    size_t workload;
-    const account *billed;
-    buffer *note;
-} keys;
 
 typedef struct {
     const node_hours *worker, *driver; /* the driver is NULL where it has no type of its own */
@@ -36,7 +31,7 @@ static double mean_duration(const billed_runs *sum)
 }
 
 /* Samples scaled to this mean, or the mean alone. */
-static void write_spread(const keys *to, key_id key, const double *samples, size_t count,
+static void write_spread(const run_keys *to, key_id key, const double *samples, size_t count,
                          double mean)
 {
     double scaled[MAX_SAMPLES];
@@ -87,7 +82,7 @@ static cluster_shape shape_of(const account *billed, const billed_runs *sum)
 }
 
 /* A workload has one type of worker, so more than two types become one average node. */
-static void write_blend(const keys *to, const billed_runs *sum)
+static void write_blend(const run_keys *to, const billed_runs *sum)
 {
     double usd = 0;
     double plain_dbus = 0;
@@ -109,7 +104,7 @@ static void write_blend(const keys *to, const billed_runs *sum)
                  sum->line.option == OPTION_PHOTON ? sum->dbus / plain_dbus : NAN);
 }
 
-static void write_cluster(const keys *to, const billed_runs *sum, key_id runtime)
+static void write_cluster(const run_keys *to, const billed_runs *sum, key_id runtime)
 {
     const cluster_shape shape = shape_of(to->billed, sum);
     if (sum->types.count > 2) {
@@ -134,7 +129,7 @@ static void write_cluster(const keys *to, const billed_runs *sum, key_id runtime
     }
 }
 
-static void write_serverless(const keys *to, const billed_runs *sum, key_id runtime)
+static void write_serverless(const run_keys *to, const billed_runs *sum, key_id runtime)
 {
     write_spread(to, KEY_SERVERLESS_DBUS, sum->dbu_samples, run_samples(sum),
                  sum->dbus / sum->runs);
@@ -154,9 +149,10 @@ static bool same_types(const billed_runs *a, const billed_runs *b)
 }
 
 /* The other engine's runtime stands as it was measured only if its cluster was as large, and no
- * failed run is in today's mean. Otherwise the ratio of their node-hours gives its cost. */
-static void write_other_engine(const keys *to, const billed_runs *base, const billed_runs *typical,
-                               const billed_runs *other)
+ * failed or drifted run is in today's mean. Otherwise the ratio of their node-hours gives its cost.
+ */
+static void write_other_engine(const run_keys *to, const billed_runs *base,
+                               const billed_runs *typical, const billed_runs *other)
 {
     const cluster_shape shape = shape_of(to->billed, base);
     const cluster_shape own = shape_of(to->billed, other);
@@ -175,7 +171,7 @@ static void write_other_engine(const keys *to, const billed_runs *base, const bi
     }
 }
 
-static void write_others(const keys *to, const billed_runs *today, billed_runs *on)
+static void write_others(const run_keys *to, const billed_runs *today, billed_runs *on)
 {
     const billed_runs *cluster = today->line.option != OPTION_SERVERLESS ? today : NULL;
     const option_id engines[] = {OPTION_CLASSIC, OPTION_PHOTON};
@@ -197,42 +193,67 @@ static void write_others(const keys *to, const billed_runs *today, billed_runs *
     }
 }
 
-bool billed_runs_write(draft *out, size_t workload, const account *billed,
-                       const payer_history *history, const billed_runs *today, buffer *note,
-                       size_t *thin)
+static double dbus_per_run(const billed_runs *sum)
+{
+    return sum->dbus / sum->runs;
+}
+
+/* Drops another option's runs where they were no fair trial, and charges them with its failures.
+ * Gives whether what is left rests on few runs. */
+static bool weigh_trial(const run_keys *to, const billed_runs *today, const billed_runs *typical,
+                        billed_runs *other)
+{
+    const bool is_thin = other->runs < FEWEST_RUNS || today->runs < FEWEST_RUNS;
+    const double excess = (1 + other->failed_dbus / other->dbus) /
+                          (typical->dbus > 0 ? 1 + typical->failed_dbus / typical->dbus : 1);
+    buffer_printf(to->note, " It had %s on %s", format_count(other->runs, "run").text,
+                  option_ids[other->line.option]);
+    if (is_thin && !may_be_same_work(dbus_per_run(today), dbus_per_run(other))) {
+        buffer_puts(to->note, ", too unlike today's to be used.");
+        other->episodes = 0;
+        return false;
+    }
+    if (excess > 1 + FAILURES_TOLERANCE) {
+        buffer_printf(to->note, ", to which its failed runs there add %s",
+                      format_percent(excess - 1).text);
+        other->runs /= excess;
+    }
+    buffer_puts(to->note, is_thin ? "; " TOO_FEW_RUNS "." : ".");
+    return is_thin;
+}
+
+bool billed_runs_write(const run_keys *to, const payer_history *history, const billed_runs *today,
+                       size_t comparable, bool *is_thin)
 {
     static const option_id options[] = {OPTION_CLASSIC, OPTION_PHOTON, OPTION_SERVERLESS};
-    const keys to = {out, workload, billed, note};
     if (today->line.option == OPTION_SERVERLESS) {
-        write_serverless(&to, today, KEY_RUNTIME);
+        write_serverless(to, today, KEY_RUNTIME);
     } else {
-        write_cluster(&to, today, KEY_RUNTIME);
+        write_cluster(to, today, KEY_RUNTIME);
     }
     /* A day on one engine does other work than a day on another. */
     if (!today->is_pure || history->by_day) {
         return true;
     }
     billed_runs on[COUNT_OF(options)];
+    const billed_runs *typical = on;
     bool ok = true;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const bool is_today = options[i] == today->line.option;
+        typical = is_today ? &on[i] : typical;
         memset(&on[i].types, 0, sizeof on[i].types);
-        ok = billed_runs_sum(&on[i], billed, history,
-                             options[i] == today->line.option ? history->since : 0,
+        ok = billed_runs_sum(&on[i], to->billed, history, is_today ? history->since : comparable,
                              (billing_line){options[i], today->line.compute}, true) &&
              ok;
     }
-    if (ok) {
-        write_others(&to, today, on);
-    }
-    bool is_thin = false;
     for (size_t i = 0; ok && i < COUNT_OF(options); i++) {
-        if (options[i] != today->line.option && on[i].runs > 0) {
-            buffer_printf(note, " It had %s on %s.", format_count(on[i].runs, "run").text,
-                          option_ids[options[i]]);
-            is_thin = is_thin || on[i].runs < FEWEST_RUNS || today->runs < FEWEST_RUNS;
+        if (&on[i] != typical && on[i].runs > 0) {
+            *is_thin = weigh_trial(to, today, typical, &on[i]) || *is_thin;
         }
     }
-    *thin += is_thin;
+    if (ok) {
+        write_others(to, today, on);
+    }
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         free(on[i].types.items);
     }

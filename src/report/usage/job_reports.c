@@ -16,7 +16,17 @@ static const char *const verdicts[] = {[PHOTON_KEEP] = "keep",
                                        [PHOTON_TOO_FEW] = "too few runs to tell",
                                        [PHOTON_SAME] = "no real difference",
                                        [PHOTON_FAILURES] = "failed runs undo the gain",
+                                       [PHOTON_OTHER_WORK] = "too unlike to compare",
                                        [PHOTON_UNPRICED] = "a price is missing"};
+
+static const struct {
+    const char *id, *remark;
+} comparisons[] = {
+    [COMPARED_ALL] = {"all", ""},
+    [COMPARED_NEAR_CHANGE] = {"near the change",
+                              "; its runs changed over time, so only those near the switch count"},
+    [COMPARED_SIDE_BY_SIDE] = {"side by side",
+                               "; it uses both engines by turns, perhaps for different work"}};
 
 static void write_means(table *grid, const two_means *means, bool is_money)
 {
@@ -38,7 +48,8 @@ static void write_trials_as_data(page *to, const usage_report *report)
                                            {NULL, "photon_failed_runs", ALIGN_RIGHT, IN_DATA},
                                            MEANS_COLUMNS("dbus"),
                                            MEANS_COLUMNS("minutes"),
-                                           MEANS_COLUMNS("all_in_usd")};
+                                           MEANS_COLUMNS("all_in_usd"),
+                                           {NULL, "compared", ALIGN_LEFT, IN_DATA}};
     const photon_trials *trials = report->found;
     table grid;
     table_begin_list(&grid, to, "jobs", columns, COUNT_OF(columns));
@@ -55,6 +66,7 @@ static void write_trials_as_data(page *to, const usage_report *report)
         write_means(&grid, &trial->dbus, false);
         write_means(&grid, &trial->minutes, false);
         write_means(&grid, &trial->all_in_usd, true);
+        table_text(&grid, comparisons[trial->compared].id);
         table_end_row(&grid, STYLE_PLAIN, NAN);
     }
     table_end(&grid);
@@ -79,6 +91,7 @@ static void write_engine(table *grid, const photon_trial *trial, bool photon)
     buffer_printf(
         verdict, "%s%s", photon ? verdicts[trial->verdict] : "",
         photon && !trial->same_machines ? "; the cluster changed too, which may be the cause" : "");
+    buffer_puts(verdict, photon ? comparisons[trial->compared].remark : "");
     if (photon && trial->classic_failures + trial->photon_failures > 0) {
         buffer_printf(verdict, "; besides, %zu failed without Photon and %zu with it",
                       trial->classic_failures, trial->photon_failures);

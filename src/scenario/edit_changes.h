@@ -1,0 +1,42 @@
+/* The changes of cells that one edit comes to. */
+#ifndef SCENARIO_EDIT_CHANGES_H
+#define SCENARIO_EDIT_CHANGES_H
+
+#include "scenario/path.h"
+
+typedef struct {
+    sheet *table;
+    key_id key;
+    uint32_t row;
+    cell content;
+    cell_history history;
+} change;
+
+/* All that can fail happens while the changes gather, and then they are applied together. */
+typedef struct {
+    scenario *state;
+    path_target target;
+    sheet *table;
+    key_list given; /* before the edit */
+    change *changes;
+    size_t count, capacity;
+    size_t left_unscaled;
+    bool uncertain;
+    buffer scratch;
+} edit;
+
+bool add_change(edit *work, sheet *table, key_id key, size_t row, cell content, tco_error *err);
+/* Gives `to` the value that `key` has in `from`, which is the same table or the defaults. */
+bool carry_over(edit *work, const sheet *from, key_id key, sheet *table, key_id to, size_t row,
+                tco_error *err);
+bool parse_cell(edit *work, key_id key, const char *text, cell *out, tco_error *err);
+/* A range or samples keep their shape. `from` is NULL for the key's fallback. */
+bool scale_cell(edit *work, const sheet *from, key_id key, size_t row, double factor, cell *out,
+                tco_error *err);
+
+/* edit_current.c */
+option_id default_current(const scenario *state);
+/* Keeps a change of `current` to `chosen` from giving one option's runtime to another. */
+bool restate_runtimes(edit *work, double chosen, tco_error *err);
+
+#endif

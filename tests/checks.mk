@@ -59,7 +59,7 @@ $(SCRIPTS): run-%: $(BUILD)/tco
 check-transcripts: $(BUILD)/tco $(BUILD)/compile-prices
 	@$(TRANSCRIBE) $(TRANSCRIPTS)
 
-check-commands: $(SCRIPTS) check-transcripts
+check-commands: $(filter-out $(SKIPPED),$(SCRIPTS)) check-transcripts
 	@$(PYTHON) -B tests/fuzz/run.py --replay $(BUILD)/tco
 
 check-hosts: all $(BUILD)/locales/de_DE.UTF-8
@@ -93,8 +93,10 @@ fuzz:
 	@$(SUBMAKE) -s CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer > /dev/null
 	@$(PYTHON) -B tests/fuzz/run.py $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(ONLY)
 
+# ThreadSanitizer holds a signal back while readline waits, so Ctrl-C at the prompt cannot be tested.
 test-threads:
-	@$(SUBMAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' check-commands check-units
+	@$(SUBMAKE) BUILD=$(BUILD)/threads RANDOM_WORKBOOKS=2 SKIPPED=%/terminal.py \
+	    CFLAGS='-O1 -g -fsanitize=thread' check-commands check-units
 
 bless: all
 	@$(TRANSCRIBE) --rewrite $(TRANSCRIPTS) $(HOST_TRANSCRIPTS)

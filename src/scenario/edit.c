@@ -53,7 +53,7 @@ static bool put(edit *work, size_t row, cell content, tco_error *err)
     const bool gives_today =
         (key == KEY_RUNTIME || key == KEY_NODE_HOURS) && !isnan(content.number);
     bool ok = add_change(work, work->table, key, row, content, err);
-    if (ok && key == KEY_CURRENT && content.number == current_of(work, row)) {
+    if (ok && key == KEY_CURRENT && content.number == (double)current_of(work, row)) {
         work->changes[work->count - 1].history = CELL_MOVED; /* it says what held already */
     }
     ok = ok && (!gives_today || keep_twin_runtime(work, row, err));

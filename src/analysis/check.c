@@ -8,6 +8,8 @@ static const char *const UNKNOWN_RUNS =
     "its runs are a stand-in; give runs_per_month, or import it with --runs";
 static const char *const DAY_FOR_RUN =
     "its runs are days, so the cost and length of one run are unknown";
+static const char *const RELABELLED =
+    "it was not measured on the option that current now names; give that one's runtime";
 static const char *const INCOMPLETE =
     "the import left work out; add it, and remove \"" TOTAL_IS_INCOMPLETE "\" from the note";
 
@@ -69,9 +71,13 @@ static double value_at(const check_outcome *out, term wanted, size_t row)
     return series_at(&values, row);
 }
 
-static bool is_assumed(const check_outcome *out, size_t row)
+/* Why its cost is not known; else NULL. */
+static const char *assumption_in(const check_outcome *out, size_t row)
 {
-    return value_at(out, today_of(out, row)->assumed, row) != 0;
+    if (value_at(out, today_of(out, row)->assumed, row) != 0) {
+        return ASSUMED_DBUS;
+    }
+    return is_relabelled(source_of(out), row) ? RELABELLED : NULL;
 }
 
 /* A column for the frame to read in place of the key's, until restore(). */
@@ -110,8 +116,9 @@ static void test_budget(check_outcome *out, double most)
     add_tested(out, (check_finding){LIMIT_BUDGET, ALL_WORKLOADS, usd, most, NULL},
                exceeds(round_cents(usd), most));
     for (size_t row = 0; row < out->result->rows; row++) {
-        if (resolved_at(&out->result->priced.inputs, KEY_RUNS, row) > 0 && is_assumed(out, row)) {
-            add_untested(out, LIMIT_BUDGET, row, most, ASSUMED_DBUS);
+        if (resolved_at(&out->result->priced.inputs, KEY_RUNS, row) > 0 &&
+            assumption_in(out, row) != NULL) {
+            add_untested(out, LIMIT_BUDGET, row, most, assumption_in(out, row));
         } else if (marked_runs_unknown(source_of(out), row)) {
             add_untested(out, LIMIT_BUDGET, row, most, UNKNOWN_RUNS);
         }
@@ -138,8 +145,8 @@ static const char *doubt_of_run_cost(const check_outcome *out, size_t row)
 static void test_run_cost(check_outcome *out, size_t row, double runs, double most)
 {
     const double usd = value_at(out, out->result->priced.terms.today.workload_usd, row) / runs;
-    if (is_assumed(out, row)) {
-        add_untested(out, LIMIT_RUN_COST, row, most, ASSUMED_DBUS);
+    if (assumption_in(out, row) != NULL) {
+        add_untested(out, LIMIT_RUN_COST, row, most, assumption_in(out, row));
     } else {
         add_upper_bound(out, (check_finding){LIMIT_RUN_COST, row, usd, most, NULL},
                         exceeds(usd, most), doubt_of_run_cost(out, row));
@@ -179,8 +186,12 @@ static void bind_largest(check_outcome *out, key_id key, bool *is_average)
         const bool on_warehouse = option_is(today_of(out, row)->each.option, TRAIT_WAREHOUSE);
         if (!isnan(sizes[row]) && on_warehouse == (key == KEY_WAREHOUSE_CLUSTERS)) {
             const figure size = scenario_figure(source_of(out), key, row);
-            sizes[row] = size.high;
-            is_average[row] = size.high != floor(size.high);
+            double low = NAN;
+            double high = NAN;
+            sizes[row] = key == KEY_WORKERS && marked_range(source_of(out), row, &low, &high)
+                             ? high
+                             : size.high;
+            is_average[row] = sizes[row] != floor(sizes[row]);
             out->has_lognormal_size = out->has_lognormal_size || size.shape == SHAPE_LOGNORMAL;
         }
     }
@@ -240,6 +251,8 @@ static void test_slas(check_outcome *out)
         if (isnan(hours) || value_at(out, on->each.timed, row) == 0) {
             add_untested(out, LIMIT_SLA, row, most,
                          "its runtime is unknown; give runtime, or workers beside node_hours");
+        } else if (is_relabelled(source_of(out), row)) {
+            add_untested(out, LIMIT_SLA, row, most, RELABELLED);
         } else {
             add_upper_bound(out, (check_finding){LIMIT_SLA, row, hours, most, NULL},
                             value_at(out, on->late, row) != 0,

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "scenario/edit.h"
+#include "scenario/marks.h"
 
 enum { KEYS_DESCRIBED = 3 };
 
@@ -214,6 +215,30 @@ static void settle_steps(difference *found)
     }
 }
 
+/* A stand-in that both sides have cancels out; one that comes with the change does not. */
+static const char *doubt_of(const difference *found)
+{
+    if (marked_incomplete(found->new) && !marked_incomplete(found->old)) {
+        return "the change adds work that is not priced; see the new scenario's note";
+    }
+    for (const workload_change *each = found->changes; each < found->changes + found->count;
+         each++) {
+        if (each->new_row == NO_ROW) {
+            continue;
+        }
+        if (is_relabelled(found->new, each->new_row) &&
+            (each->old_row == NO_ROW || !is_relabelled(found->old, each->old_row))) {
+            return RELABELLED_NOTE;
+        }
+        if (marked_runs_unknown(found->new, each->new_row) &&
+            (each->old_row == NO_ROW || !marked_runs_unknown(found->old, each->old_row))) {
+            return "a workload's runs a month are now a stand-in; give runs_per_month, or import "
+                   "it with --runs";
+        }
+    }
+    return NULL;
+}
+
 bool difference_find(const scenario *old, const scenario *new, option_id option, difference *out,
                      tco_error *err)
 {
@@ -227,6 +252,7 @@ bool difference_find(const scenario *old, const scenario *new, option_id option,
     for (size_t i = 0; i < out->count && !out->move_hides_more; i++) {
         out->move_hides_more = move_hides_more(out, &out->changes[i]);
     }
+    out->doubt = doubt_of(out);
     bool ok = price_end(out, false, err) && price_end(out, true, err);
     for (cause applied = 0; ok && in_both > 0 && applied < CAUSE_ADDED; applied++) {
         ok = price_between(out, applied, in_both, &out->after_usd[applied], err);

@@ -30,6 +30,7 @@ typedef struct {
     option_id option;     /* OPTION_NONE for today's cost */
     bool assumed;         /* in either */
     bool move_hides_more; /* a workload that moved also changed its size or its own rates */
+    const char *doubt;    /* why the change may be far off; else NULL */
     double old_usd, after_usd[CAUSE_COUNT]; /* the last is the new cost */
     bool merged[CAUSE_COUNT]; /* it cannot be priced by itself, so it counts with the next */
     workload_change *changes; /* the largest first, and then those that cost the same */

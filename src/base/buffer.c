@@ -86,6 +86,13 @@ const char *buffer_text(const buffer *text)
     return text->length == 0 ? "" : text->data;
 }
 
+void buffer_remove(buffer *text, size_t at, size_t length)
+{
+    text->length -= length;
+    memmove(text->data + at, text->data + at + length, text->length - at);
+    text->data[text->length] = '\0';
+}
+
 void buffer_clear(buffer *text)
 {
     text->length = 0;

@@ -26,6 +26,8 @@ void buffer_printf(buffer *text, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(buffer *text, const char *format, va_list arguments) VPRINTF_LIKE(2);
 /* The text so far; lent, and never NULL. */
 const char *buffer_text(const buffer *text);
+/* Those bytes must be there. */
+void buffer_remove(buffer *text, size_t at, size_t length);
 void buffer_clear(buffer *text);
 /* Copies the text into `memory` and clears the buffer. Gives "" and sets `failed` on failure. */
 const char *buffer_keep(buffer *text, arena *memory);

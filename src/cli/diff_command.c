@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "cli/repl/session.h"
 #include "report/analysis_report.h"
-#include "scenario/marks.h"
 
 enum { DEFAULT_CHANGES = 10 };
 
@@ -35,9 +34,8 @@ static bool within(const difference *found, limit most, tco_error *err)
                     format_usd_like(shown_usd, 0).text,
                     amount_format(most.amount, most.is_share ? MEASURE_SHARE : MEASURE_USD).text);
     }
-    return isnan(most.amount) || !marked_incomplete(found->new) || marked_incomplete(found->old) ||
-           fail(err, "The limit cannot be tested, as the change adds work that is not priced; see "
-                     "the new scenario's note.");
+    return isnan(most.amount) || found->doubt == NULL ||
+           fail(err, "The limit cannot be tested, as %s.", found->doubt);
 }
 
 static exit_status compare(invocation *call, const scenario *old, const scenario *new, limit most,

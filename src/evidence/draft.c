@@ -262,6 +262,21 @@ void draft_note(draft *text, const char *format, ...)
     va_end(arguments);
 }
 
+void draft_retract(draft *text, const char *format, ...)
+{
+    char sentence[SENTENCE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    const char *note = buffer_text(&text->note);
+    const char *found = strstr(note, sentence);
+    if (found != NULL && (found == note || found[-1] == ' ')) {
+        buffer_remove(&text->note, (size_t)(found - note),
+                      strlen(sentence) + (found[strlen(sentence)] == ' '));
+    }
+}
+
 void draft_remark(draft *text, const char *format, ...)
 {
     va_list arguments;

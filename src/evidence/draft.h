@@ -56,6 +56,8 @@ cJSON *draft_json_of(key_id key, double amount);
 /* A sentence for the scenario's note and for standard error; and one for standard error alone. */
 void draft_note(draft *text, const char *format, ...) PRINTF_LIKE(2);
 void draft_remark(draft *text, const char *format, ...) PRINTF_LIKE(2);
+/* Takes a sentence that no longer holds out of the note of --into. */
+void draft_retract(draft *text, const char *format, ...) PRINTF_LIKE(2);
 
 /* Fails, and writes nothing, unless tco can read the result. */
 bool draft_write(draft *text, buffer *out, tco_error *err);

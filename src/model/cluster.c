@@ -19,7 +19,7 @@ static term today_runtime(vocabulary *words)
             today = choose(is_on_else_first(words, option), own, today);
         }
     }
-    return because("it has no runtime for today's option; give one or node_hours, or set current",
+    return because("it has no runtime for today's option; give that option one, or correct current",
                    today);
 }
 

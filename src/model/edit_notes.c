@@ -1,4 +1,5 @@
 #include "model/words.h"
+#include "scenario/marks.h"
 
 static bool any_edited(const scenario *source, key_id first, key_id last, size_t row)
 {
@@ -18,18 +19,6 @@ static bool some_runtime_held(const resolved *inputs, size_t row)
     return held;
 }
 
-/* Whether a change of `current` has left the file's time to stand for an option that was not timed.
- */
-static bool is_relabelled(const scenario *source, size_t row)
-{
-    const key_id key =
-        scenario_source(source, KEY_RUNTIME, row) != NULL ? KEY_RUNTIME : KEY_NODE_HOURS;
-    const sheet *from = scenario_source(source, key, row);
-    return from != NULL && scenario_edited(source, KEY_CURRENT, row) &&
-           sheet_history(from, key, from == &source->workloads ? row : 0) == CELL_AS_READ &&
-           !option_is(scenario_current(source, row), TRAIT_BY_DBUS);
-}
-
 static void write_relabelled(const comparison *result, buffer *text)
 {
     const scenario *source = result->priced.inputs.source;
@@ -38,10 +27,8 @@ static void write_relabelled(const comparison *result, buffer *text)
         count += is_relabelled(source, row);
     }
     if (count > 0) {
-        buffer_printf(text,
-                      "%sFor %s, current changed to an option that was not measured, which took "
-                      "over the old one's runtime.",
-                      text->length > 0 ? " " : "", format_count((double)count, "workload").text);
+        buffer_printf(text, "%sFor %s, " RELABELLED_NOTE ".", text->length > 0 ? " " : "",
+                      format_count((double)count, "workload").text);
     }
 }
 

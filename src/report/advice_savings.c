@@ -59,8 +59,7 @@ static void write_grounds(const advice *found, const saving *of, buffer *text)
                                                                     KEY_RESERVED_USE, of->row);
         buffer_printf(text, "In use %s of the time; a reservation pays above %s.",
                       format_percent(use).text, format_percent(of->break_even_use).text);
-    } else if (of->on_few_runs) {
-        buffer_puts(text, "One side was measured on a run or two; measure more before you move.");
+
     } else if (of->monthly_usd < HALF_CENT) {
         buffer_puts(text, "It saves only with the other moves, as all share Quanton's bands.");
     } else if (of->source != NULL) {

@@ -69,7 +69,10 @@ static bool shows_trials(const workload_verdict *of)
 
 void write_trials(const workload_verdict *of, buffer *text)
 {
-    if (of->call == VERDICT_MEASURE && of->trial_count == 0) {
+    if (of->unsettled != OPTION_NONE) {
+        buffer_printf(text, "Its runs on %s look cheaper, but do not settle it.%s",
+                      option_ids[of->unsettled], of->trial_count > 0 ? " " : "");
+    } else if (of->call == VERDICT_MEASURE && of->trial_count == 0) {
         buffer_puts(text, "Today's cost is itself assumed; give serverless_dbus.");
     }
     const char *lead =
@@ -133,6 +136,7 @@ static void write_verdict_row(table *grid, const advice *found, const workload_v
         write_trials(of, text);
     }
     table_text(grid, buffer_text(text));
+    table_text(grid, option_ids[of->unsettled]);
     table_end_row(grid, STYLE_PLAIN, NAN);
     if (text->length > 0) {
         table_detail(grid, buffer_text(text));
@@ -213,7 +217,8 @@ void report_verdicts(page *to, const advice_report *report)
         {"Payback", "payback_month", ALIGN_LEFT, of_moves},
         {NULL, "needed_speedup", ALIGN_RIGHT, IN_DATA},
         {"Fits", "fit", ALIGN_LEFT, report->by_workload ? IN_ALL : IN_FILES},
-        {"Trials", "trials", ALIGN_LEFT, IN_CSV | IN_MARKDOWN}};
+        {"Trials", "trials", ALIGN_LEFT, IN_CSV | IN_MARKDOWN},
+        {NULL, "unsettled", ALIGN_LEFT, IN_DATA}};
     const size_t tops[VERDICT_COUNT] = {report->top, report->top, report->top_stay};
     bool cut = false;
     table grid;

@@ -1,4 +1,7 @@
+#include <string.h>
+
 #include "report/check_report.h"
+#include "scenario/marks.h"
 
 #include <string.h>
 
@@ -119,6 +122,19 @@ static void write_findings(page *to, const check_outcome *found)
     table_end(&grid);
 }
 
+/* Imports put a job's workloads next to each other. */
+static bool splits_a_job(const scenario *source)
+{
+    bool splits = false;
+    for (size_t row = 1; !splits && row < source->workloads.rows; row++) {
+        const char *id = scenario_get(source, KEY_JOB_ID, row).text;
+        const char *before = scenario_get(source, KEY_JOB_ID, row - 1).text;
+        splits = strstr(scenario_name(source, row), CLUSTER_MARK) != NULL ||
+                 (id != NULL && before != NULL && strcmp(id, before) == 0);
+    }
+    return splits;
+}
+
 static void write_notes(page *to, const check_outcome *found)
 {
     const scenario *source = found->result->priced.inputs.source;
@@ -132,6 +148,11 @@ static void write_notes(page *to, const check_outcome *found)
     if (limit_applies(slas) && without_sla > 0) {
         page_note(to, "Runtime is not tested for %s without an sla; --sla gives one.",
                   format_count((double)without_sla, "workload").text);
+    }
+    if ((limit_applies(slas) || limit_applies(&found->limits[LIMIT_RUN_COST])) &&
+        splits_a_job(source)) {
+        page_caution(to,
+                     "Where a job has several workloads, each is tested alone, and not their sum.");
     }
     if (source->has_uncertain) {
         page_note(to, "Costs and runtimes are tested at their estimates, which a single month or "

@@ -63,7 +63,10 @@ static void write_caveats(const difference *found, buffer *text)
         buffer_printf(text, "%sA move includes the changes in that workload's size and rates.",
                       text->length > 0 ? " " : "");
     }
-    if (marked_incomplete(found->new)) {
+    if (found->doubt != NULL) {
+        buffer_printf(text, "%sThis may be far off, as %s.", text->length > 0 ? " " : "",
+                      found->doubt);
+    } else if (marked_incomplete(found->new)) {
         buffer_printf(text, "%sThe new scenario's note says that " TOTAL_IS_INCOMPLETE ".",
                       text->length > 0 ? " " : "");
     }

@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/number.h"
+#include "base/text.h"
+
 static bool note_has(const scenario *state, key_id key, size_t row, const char *phrase)
 {
     const char *note = scenario_get(state, key, row).text;
@@ -14,6 +17,13 @@ short_text mark_of_unknown_runs(double runs_per_month)
     short_text mark;
     (void)snprintf(mark.text, sizeof mark.text, RUNS_UNKNOWN_BEFORE "%.30s" RUNS_UNKNOWN_AFTER,
                    format_number(runs_per_month, 2).text);
+    return mark;
+}
+
+short_text mark_of_unsettled(option_id option)
+{
+    short_text mark;
+    (void)snprintf(mark.text, sizeof mark.text, "unsettled against %s", option_ids[option]);
     return mark;
 }
 
@@ -30,14 +40,45 @@ bool marked_runs_unknown(const scenario *state, size_t row)
                     mark_of_unknown_runs(scenario_get(state, KEY_RUNS, row).number).text);
 }
 
-bool marked_few_runs(const scenario *state, size_t row, option_id option)
+bool marked_unsettled(const scenario *state, size_t row, option_id option)
 {
-    return note_has(state, KEY_NOTE, row, TOO_FEW_RUNS) &&
+    return note_has(state, KEY_NOTE, row, mark_of_unsettled(option).text) &&
            !scenario_edited(state, runtime_key(option), row) &&
-           !scenario_edited(state, speedup_key(option), row);
+           !scenario_edited(state, speedup_key(option), row) &&
+           !(option_is(option, TRAIT_BY_DBUS) && scenario_edited(state, KEY_SERVERLESS_DBUS, row));
 }
 
 bool marked_incomplete(const scenario *state)
 {
     return note_has(state, KEY_SCENARIO_NOTE, 0, TOTAL_IS_INCOMPLETE);
+}
+
+bool marked_range(const scenario *state, size_t row, double *low, double *high)
+{
+    const char *note = scenario_get(state, KEY_NOTE, row).text;
+    const char *mark = note != NULL ? strstr(note, AUTOSCALES_BEFORE) : NULL;
+    if (mark == NULL) {
+        return false;
+    }
+    const numeral first = number_read(mark + strlen(AUTOSCALES_BEFORE), MARK_USUAL);
+    const char *rest = first.status == NUMBER_OK ? name_after(first.end, " to ") : NULL;
+    const double workers = scenario_get(state, KEY_WORKERS, row).number;
+    *low = first.value;
+    *high = rest != NULL ? number_read(rest, MARK_USUAL).value : NAN;
+    return *low < *high && workers >= *low && workers <= *high &&
+           !scenario_edited(state, KEY_WORKERS, row);
+}
+
+bool is_relabelled(const scenario *state, size_t row)
+{
+    if (!state->edited[KEY_CURRENT] || !scenario_edited(state, KEY_CURRENT, row)) {
+        return false;
+    }
+    const key_id key =
+        scenario_source(state, KEY_RUNTIME, row) != NULL ? KEY_RUNTIME : KEY_NODE_HOURS;
+    const sheet *from = scenario_source(state, key, row);
+    return from != NULL &&
+           sheet_history(from, key, from == &state->workloads ? row : 0) == CELL_AS_READ &&
+           !(option_is(scenario_current(state, row), TRAIT_BY_DBUS) &&
+             scenario_source(state, KEY_SERVERLESS_DBUS, row) != NULL);
 }

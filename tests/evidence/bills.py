@@ -240,7 +240,7 @@ class Imports(Case):
         self.assertEqual(self.sized([17] * 10 + [9] * 10 + [4.9, 5.1] * 5), 4)
 
     def test_autoscaling_is_no_change(self):
-        for nodes in ([3, 3, 3, 11, 11, 11] * 5, [5] * 28 + [20] * 2, [5] * 27 + [12, 16, 20], list(range(2, 32))):
+        for nodes in ([3, 3, 3, 11, 11, 11] * 5, [5] * 26 + [20] * 4, [5] * 27 + [12, 16, 20], list(range(2, 32))):
             self.assertAlmostEqual(self.sized(nodes), sum(nodes) / 30 - 1, 3)
 
     def test_the_size_comes_from_the_timed_runs(self):
@@ -250,7 +250,7 @@ class Imports(Case):
 
 
 class Histories(Case):
-    """Twelve weeks of a job beside a steady one. A run is its day, its minutes, and what differs from 10 i3.xlarge on classic."""
+    """Twelve weeks of a job beside a steady one. A run is its day, its minutes, and what differs from job 2 on 10 i3.xlarge on classic."""
     DAYS, MONTH_DAYS = range(84), 730 / 24
 
     def imported(self, runs, warehouse_days=(), deleted=False):
@@ -260,18 +260,23 @@ class Histories(Case):
         for number, (job, (day, minutes, *unusual)) in enumerate([(1, (day, 1)) for day in self.DAYS] + [(2, run) for run in runs]):
             start = first + datetime.timedelta(days=day)
             times = f"{start},{start + datetime.timedelta(minutes=minutes)}"
+            job = next((each for each in unusual if isinstance(each, int)), job)
             sku, rate = ("_(PHOTON)", 2.9) if "photon" in unusual else ("", 1)
-            usage += f"1,{job},DBU,{number},{times},PREMIUM_JOBS_COMPUTE{sku},i3.xlarge,{10 * rate * minutes / 60:.9f}\n"
+            for done in range(0, minutes, 24 * 60):
+                part = min(minutes - done, 24 * 60)
+                within = f"{start + datetime.timedelta(minutes=done)},{start + datetime.timedelta(minutes=done + part)}"
+                usage += f"1,{job},DBU,{number},{within},PREMIUM_JOBS_COMPUTE{sku},i3.xlarge,{10 * rate * part / 60:.9f}\n"
             timeline += f"1,{job},{number},{times},{'FAILED' if 'failed' in unusual else 'SUCCEEDED'}\n"
         for day in warehouse_days:
             start = first + datetime.timedelta(days=day)
             usage += f"1,,DBU,,{start},{start + datetime.timedelta(minutes=1)},PREMIUM_SQL_COMPUTE,,100\n"
         jobs = f"workspace_id,job_id,name,change_time,delete_time\n1,2,etl,2026-01-01,{'2026-08-01' if deleted else ''}\n"
+        jobs += "1,3,etl,2026-01-01,\n"
         self.files = [self.save(name, text) for name, text in (("usage", usage), ("timeline", timeline), ("jobs", jobs))]
         self.scenario = self.run_tco("import", *self.files, "--region", "us-east-1", "--since", "2026-06-01", "--until", "2026-08-23")
         self.other_usd = float(self.scenario["plan"]["other_databricks_monthly_usd"])
         self.saved = self.save("s.json", json.dumps(self.scenario, default=float))
-        return [each for each in self.scenario["workloads"] if each["job_id"] == "2"]
+        return [each for each in self.scenario["workloads"] if each["job_id"] != "1"]
 
     def minutes(self):
         """On each engine that counts as measured, for each workload of the job."""
@@ -284,16 +289,39 @@ class Histories(Case):
 
     def test_a_job_counts_at_its_present_schedule(self):
         daily = [(day, 60) for day in self.DAYS]
-        for runs, a_day in ((daily[64:], 1), (daily[:60] + [(60 + quarter / 4, 15) for quarter in range(96)], 4),
-                            (daily[:56] + daily[56::7], 1 / 7), (daily[2::30], 3 / 84), (daily[27:30] + daily[57:60], 6 / 84)):
+        for runs, a_day in ((daily[52:], 1), (daily[:50] + [(50 + quarter / 4, 15) for quarter in range(136)], 4),
+                            (daily[:49] + daily[49::7], 1 / 7), (daily[2::30], 3 / 84), (daily[27:30] + daily[57:60], 6 / 84)):
             [job] = self.imported(runs)
             self.assertAlmostEqual(float(job["runs_per_month"]), a_day * self.MONTH_DAYS, 5)
             self.assertEqual(self.minutes(), [{"classic": runs[-1][1]}])
 
     def test_a_job_that_stopped_is_in_no_total(self):
-        for days, deleted in ((range(60), False), (range(20, 50), False), (range(0, 60, 10), True)):
+        for days, deleted in ((range(55), False), (range(20, 50), False), (range(0, 60, 10), True)):
             self.assertEqual((self.imported([(day, 60) for day in days], deleted=deleted), self.other_usd), ([], 0))
-            self.assertIn("is in no total (etl)", self.scenario["note"])
+            self.assertRegex(self.scenario["note"], r"1 workload stopped, .*\(etl\)")
+
+    def test_a_holiday_or_a_backfill_is_no_change(self):
+        for runs in ([(day, 60) for day in range(68)], [(day + hour / 24, 60) for day in self.DAYS for hour in range(1 + 5 * (day >= 68))]):
+            [job] = self.imported(runs)
+            self.assertAlmostEqual(float(job["runs_per_month"]), len(runs) / 84 * self.MONTH_DAYS, 5)
+            self.assertIn("too recent to tell", self.scenario["note"])
+
+    def test_work_that_goes_on_under_another_id_costs_the_same(self):
+        for day_of_change in (20, 56, 57, 71, 82):
+            [job] = self.imported([(day, 60, 2 if day < day_of_change else 3) for day in self.DAYS], deleted=True)
+            self.assertEqual((job["job_id"], round(float(job["runs_per_month"]) / self.MONTH_DAYS, 6), self.other_usd), ("3", 1, 0))
+        for life in (9, 21, 28, 30):
+            jobs = self.imported([(day, 60, 100 + day // life) for day in self.DAYS])
+            usd = self.other_usd + sum(float(job["runs_per_month"]) * 10 * 0.15 for job in jobs)
+            self.assertAlmostEqual(usd, 10 * 0.15 * self.MONTH_DAYS, 4)
+
+    def test_a_stream_goes_by_days(self):
+        restarts = [(day, 14 * 1440) for day in (0, 14)] + [(day, 4 * 1440, "photon") for day in (28, 32, 36)] + [(40, 44 * 1440)]
+        [job] = self.imported(restarts)
+        self.assertEqual((job["current"], job["node_hours"], "speedup" in job), ("classic", 240, False))
+        self.assertAlmostEqual(float(job["runs_per_month"]), self.MONTH_DAYS, 5)
+        self.assertEqual(self.photon_verdict(), "too unlike to compare")
+        self.assertNotIn("may not come again", self.scenario["note"])
 
     def test_brief_work_counts_at_its_average(self):
         self.assertEqual(self.imported([(day, 60) for day in (9, 10)], deleted=True), [])
@@ -302,7 +330,7 @@ class Histories(Case):
         self.assertIn("may not come again", self.scenario["note"])
 
     def test_a_new_warehouse_counts_in_full(self):
-        self.imported([], warehouse_days=self.DAYS[60:])
+        self.imported([], warehouse_days=self.DAYS[52:])
         self.assertAlmostEqual(self.other_usd, 100 * 0.22 * self.MONTH_DAYS, 4)
 
     def test_growth_that_is_no_step_is_reported(self):
@@ -331,11 +359,16 @@ class Histories(Case):
         self.assertEqual(self.minutes(), [{"classic": 120, "photon": 50 * 10 / 4}])
         self.assertAlmostEqual(float(job["runs_per_month"]), self.MONTH_DAYS, 5)
 
-    def test_a_move_on_one_run_is_a_high_risk(self):
-        self.imported([(day, 30, "photon") if day == 40 else (day, 120) for day in self.DAYS])
-        for sets, risk in (([], "high"), (["-s", "workloads.etl.runtime.photon=31m"], "low")):
-            savings = self.run_tco("advise", self.saved, "-f", "json", *sets)["savings"]
-            self.assertEqual([each["risk"] for each in savings if each["kind"] == "move"], [risk])
+    def test_a_move_needs_runs_that_settle_it(self):
+        def verdict(*sets):
+            [job] = [each for each in self.run_tco("advise", self.saved, "-f", "json", *sets)["workloads"] if each["workload"] == "etl"]
+            return job["verdict"], job["option"] or job["unsettled"]
+
+        # An hour of Photon costs 1.62 times one of classic, so it pays from 74 minutes down.
+        for trial, call in (([30], "measure"), ([30, 110, 40, 100, 50], "measure"), ([64, 66, 68, 66], "move")):
+            self.imported([(day, trial[day - 40], "photon") if 0 <= day - 40 < len(trial) else (day, 120) for day in self.DAYS])
+            self.assertEqual(verdict(), (call, "photon"))
+            self.assertEqual(verdict("-s", "workloads.etl.runtime.photon=31m"), ("move", "photon"))
 
 
 unittest.main()

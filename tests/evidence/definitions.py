@@ -320,6 +320,13 @@ class Into(Case):
         self.into(fitted, job(cluster((4, 16))))
         self.assert_costs(vm=9.5)
 
+    def test_an_average_near_the_end_of_its_range_stays(self):
+        fitted = self.into([{**self.BASE, "workers": 3.25, "runtime": "1h"}], job(cluster((2, 12))))
+        self.assert_costs(vm=4.25)
+        moved = self.into(fitted, job(cluster((6, 10))))
+        self.assert_costs(vm=1 + 6 + 4 * 1.25 / 10)
+        self.assertEqual(moved[0]["note"], "autoscales from 6 to 10 workers")
+
     def test_a_pool_idles_once_whichever_of_its_jobs_is_imported(self):
         pool = {"instance_pool_id": "p", "instance_pool_name": "warm", "node_type_id": "one", "min_idle_instances": 2}
         first, second = (job(cluster(instance_pool_id="p"), name=name) for name in "ab")

@@ -121,6 +121,28 @@ TEST(no_fixed_size_is_recommended_over_cheaper_scaling)
     assert_non_null(strstr(app->sizing.withheld, "as it scaled"));
 }
 
+/* Twelve tasks of 600 s: four on the first worker, then eight on four, of which three leave at
+ * once. */
+TEST(time_before_scaling_up_is_no_error_of_the_replay)
+{
+    begin_log("'" TAG "clusterWorkers':'1','" TAG "clusterScalingType':'autoscaling'");
+    add_executor(0, 1, 0);
+    for (int i = 0; i < 12; i++) {
+        const int wave = i < 4 ? i : 3 + i / 4;
+        add_executor(i < 4 ? 0 : i % 4, 1, 600 * wave);
+        add_task(.from = 600 * wave, .until = 600 * (wave + 1), .index = i,
+                 .executor = i < 4 ? 0 : i % 4);
+    }
+    for (int i = 0; i < 3; i++) {
+        remove_executor(i + 1, 3600);
+        add_task(.stage = 1, .from = 3600 + 600 * i, .until = 4200 + 600 * i, .index = i);
+    }
+    const application *app = analyse(5400);
+    assert_near(app->sizing.error, 0);
+    assert_near(seconds_on(app, 4), 4 * 600);
+    assert_near(seconds_on(app, 1), 15 * 600);
+}
+
 TEST(a_stream_gets_no_size)
 {
     write_waves(4, 2, 1, 0);
@@ -191,7 +213,8 @@ TEST(photon_logs_its_own_share)
 }
 
 RUN_TESTS(T(a_replaced_worker_does_not_enlarge_a_fixed_cluster),
-          T(no_fixed_size_is_recommended_over_cheaper_scaling), T(a_stream_gets_no_size),
+          T(no_fixed_size_is_recommended_over_cheaper_scaling),
+          T(time_before_scaling_up_is_no_error_of_the_replay), T(a_stream_gets_no_size),
           T(a_run_costs_its_nodes_by_the_hour), T(tasks_are_replayed_in_waves),
           T(the_cheapest_size_meets_the_sla), T(a_large_cluster_is_searched_to_the_worker),
           T(a_replay_that_is_far_off_recommends_nothing),

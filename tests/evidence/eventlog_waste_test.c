@@ -152,6 +152,25 @@ TEST(the_evidence_for_idle_time_is_an_idle_executor)
                         "Executor 2 was kept for 30s and ran no task.");
 }
 
+TEST(nothing_is_useful_in_a_stage_that_failed_for_good)
+{
+    static const char *const messages[] = {"Job aborted due to stage failure", "Job 1 cancelled"};
+    for (size_t i = 0; i < COUNT_OF(messages); i++) {
+        begin_log("");
+        add_executor(0, 1, 0);
+        add_task(.from = 0, .until = 30);
+        add_task(.stage = 1, .from = 30, .until = 100);
+        event("SparkListenerStageCompleted",
+              "'Stage Info':{'Stage ID':1,'Stage Attempt ID':0,'Failure Reason':'%s'}",
+              messages[i]);
+        event("SparkListenerJobEnd",
+              "'Job Result':{'Result':'JobFailed','Exception':{'Message':'%s'}}", messages[i]);
+        const application *app = analyse(100);
+        assert_int_equal(app->parts[PART_FAILED], 70000);
+        assert_int_equal(app->failed, i == 0);
+    }
+}
+
 TEST(cancelled_tasks_have_no_error_to_mend)
 {
     begin_log("");
@@ -308,7 +327,8 @@ TEST(the_parts_of_any_log_sum_to_its_whole)
 
 RUN_TESTS(
     T(nothing_waits_for_a_loser_that_outlives_its_stage),
-    T(the_evidence_for_idle_time_is_an_idle_executor), T(cancelled_tasks_have_no_error_to_mend),
+    T(the_evidence_for_idle_time_is_an_idle_executor),
+    T(nothing_is_useful_in_a_stage_that_failed_for_good), T(cancelled_tasks_have_no_error_to_mend),
     T(only_a_file_and_line_is_kept_of_a_stage_name), T(free_cores_go_to_the_driver_or_the_stage),
     T(gc_is_a_finding_above_a_tenth_of_task_time), T(a_slow_task_is_skew_only_if_it_read_more),
     T(nothing_waits_for_a_slow_task_while_another_stage_works),

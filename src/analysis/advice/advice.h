@@ -38,7 +38,7 @@ typedef struct {
     risk_level risk;
     bool assumed;
     bool changes_processor;
-    bool on_few_runs; /* a move that a bill measured on a run or two */
+
     bool passed_over; /* a move that the workload's verdict does not take */
     bool in_sum[SUM_COUNT];
 } saving;
@@ -93,7 +93,8 @@ typedef struct {
     const migration *payback; /* of its move; else NULL */
     const trial *trials;      /* in the order of the options, which favours none */
     uint32_t row, trial_count;
-    option_id option; /* to move to; else OPTION_NONE */
+    option_id option;    /* to move to; else OPTION_NONE */
+    option_id unsettled; /* looks cheaper on runs that do not settle it; else OPTION_NONE */
     verdict call;
     stay_reason reason;
     compute_fit fit;

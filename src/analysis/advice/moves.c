@@ -13,15 +13,15 @@ static void propose_move(adviser *work, size_t row, option_id to)
     }
     const bool assumed = series_at(&there->assumed, row) != 0;
     const bool flips_photon = from <= OPTION_PHOTON && to <= OPTION_PHOTON;
-    const bool on_few_runs = marked_few_runs(work->source, row, to);
-    const risk_level risk = option_is(to, TRAIT_SELF_RUN) || on_few_runs
+
+    const risk_level risk = option_is(to, TRAIT_SELF_RUN)
                                 ? RISK_HIGH
                                 : (flips_photon && !assumed ? RISK_LOW : RISK_MEDIUM);
     const saving_kind kind = flips_photon && to == OPTION_CLASSIC ? SAVING_PHOTON_OFF : SAVING_MOVE;
     saving *added = propose(work, kind, row, risk, assumed);
     if (added != NULL) {
         added->option = to;
-        added->on_few_runs = on_few_runs;
+
         added->monthly_usd = saved_usd;
         added->own_usd = series_at(&there->own_usd, row);
         added->passed_over = (option_id)work->destinations[row] != (assumed ? from : to);
@@ -38,7 +38,7 @@ static bool may_turn_photon_off(const adviser *work, size_t row)
     const option_facts *classic = &work->on[OPTION_CLASSIC];
     const bool late =
         is_sized(work, row) && series_at(&classic->runtime, row) > key_at(work, KEY_SLA, row);
-    return !late &&
+    return !late && !marked_unsettled(work->source, row, OPTION_CLASSIC) &&
            (series_at(&classic->assumed, row) == 0 || uses_any(work, row, USES_PAST_PHOTON));
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/advice/adviser.h"
 #include "base/error.h"
 #include "base/order.h"
+#include "scenario/marks.h"
 
 #define REACHABLE_SPEEDUP 3.0
 #define MEASURED_SHARE 0.8 /* of what the workloads that are worth a trial cost */
@@ -51,6 +52,19 @@ static const migration *advised_migration(const advice *found, option_id option)
     return next;
 }
 
+static option_id unsettled_saving(const adviser *work, size_t row)
+{
+    option_id option = 0;
+    while (option < OPTION_COUNT &&
+           !(option_in(work->inputs->compared, option) && option != current_at(work, row) &&
+             series_at(&work->on[option].assumed, row) == 0 &&
+             series_at(&work->on[option].lone_saving_usd, row) >= HALF_CENT &&
+             marked_unsettled(work->source, row, option))) {
+        option++;
+    }
+    return option;
+}
+
 static void judge(const adviser *work, size_t row, workload_verdict *out)
 {
     const option_id to = (option_id)work->destinations[row];
@@ -58,6 +72,7 @@ static void judge(const adviser *work, size_t row, workload_verdict *out)
     out->yearly_usd = MONTHS_PER_YEAR * series_at(&work->workload_usd, row);
     out->saved_yearly_usd = out->least_speedup = NAN;
     out->option = OPTION_NONE;
+    out->unsettled = to == current_at(work, row) ? unsettled_saving(work, row) : OPTION_NONE;
     if (is_assumed_today(work, row)) {
         out->trial_count = 0; /* there is nothing firm to beat */
     }
@@ -69,7 +84,8 @@ static void judge(const adviser *work, size_t row, workload_verdict *out)
         out->option = to;
         out->payback = advised_migration(work->found, to);
         out->saved_yearly_usd = MONTHS_PER_YEAR * series_at(&work->on[to].lone_saving_usd, row);
-    } else if (is_assumed_today(work, row) || out->least_speedup <= REACHABLE_SPEEDUP) {
+    } else if (is_assumed_today(work, row) || out->unsettled != OPTION_NONE ||
+               out->least_speedup <= REACHABLE_SPEEDUP) {
         out->call = VERDICT_MEASURE;
     } else {
         out->call = VERDICT_STAY;

@@ -57,6 +57,16 @@ static void judge_completeness(app_run *run)
     } else if (!app->has_end) {
         run_caveat(run, "Databricks logs no end, so this counts up to the last event.");
     }
+    /* On a shared cluster the last job is only someone's last cell, and a stream keeps its
+     * progress. */
+    app->failed = (run->events->tally.exited_badly || run->events->tally.last_job_failed) &&
+                  !app->partial && !app->cost.all_purpose && !app->streams;
+    if (app->failed) {
+        run_caveat(run, "%s",
+                   run->events->tally.exited_badly
+                       ? "It exited with an error, so all its tasks count as failed work."
+                       : "Its last job failed, so even its useful work may have to be done again.");
+    }
     if (app->cost.all_purpose) {
         run_caveat(run, "An all-purpose cluster is billed until it terminates, which can be long "
                         "after its last event, and its log may mix many users' work.");
@@ -142,10 +152,10 @@ static bool take_steps(app_run *run, tco_error *err)
         return fail(err, "its core time is too large to be true; is a time or a count damaged?");
     }
     app->whole_core_ms = (int64_t)whole_core_ms;
+    judge_completeness(run);
     if (!judge_fates(run) || !divide_busy_time(run) || !divide_free_time(run)) {
         return fail_memory(err);
     }
-    judge_completeness(run);
     price_run(run);
     weigh_photon(run);
     rank_stages(run);

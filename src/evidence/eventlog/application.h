@@ -56,9 +56,11 @@ typedef struct {
     cloud_id cloud;
     option_id option; /* that it is priced on */
     bool all_purpose;
-    bool lacks_fee;       /* its platform's is not known, so the machines stand alone */
-    bool by_executors;    /* a host counts only while it holds one, though it may be kept */
-    const char *unpriced; /* why; else NULL */
+    bool lacks_fee;           /* its platform's is not known, so the machines stand alone */
+    bool by_executors;        /* a host counts only while it holds one, though it may be kept */
+    const char *unpriced;     /* why; else NULL */
+    const char *odd_instance; /* why --instance seems wrong; else NULL */
+    bool shares_hosts;        /* and has only its share of their cost */
     double driver_usd_per_hour, worker_usd_per_hour;
     double usd;                     /* of the run */
     double classic_usd, photon_usd; /* of as long a run on Databricks */
@@ -75,6 +77,11 @@ typedef struct {
 } photon_outlook;
 
 typedef struct {
+    uint64_t host; /* the hash of its name */
+    int64_t from_ms, until_ms;
+} host_span;
+
+typedef struct {
     const char *path;
     const char *settings[SETTING_COUNT]; /* NULL where the log has none */
     const char *name;
@@ -82,10 +89,14 @@ typedef struct {
     bool on_databricks, single_node, scales, streams, has_end;
     bool partial;      /* it is live or cut, so all totals are too low */
     bool lacks_events; /* Spark dropped some */
+    bool failed;       /* by its exit code or its last job, so that its work must be done again */
     int64_t start_ms;
     double sums[SUM_COUNT];
-    double workers; /* machines, on average; the driver's is not among them */
-    uint32_t uses;  /* DOES_UDF, DOES_RDD and DOES_STATE */
+    double workers;         /* machines, on average; the driver's is not among them */
+    uint32_t uses;          /* DOES_UDF, DOES_RDD and DOES_STATE */
+    const host_span *hosts; /* where other applications may have held them too */
+    size_t host_count;
+    size_t part; /* for an import: which of its job's workloads it is; 0 where there is one */
 
     int64_t whole_core_ms, parts[PART_COUNT];
     double phase_core_ms[PHASE_COUNT];

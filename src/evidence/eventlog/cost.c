@@ -138,6 +138,7 @@ static void count_workers(app_run *run, double vcpus)
                    "one whole machine; check --instance.",
                    format_count(run->peak_host_cores, "core").text, app->cost.instance,
                    format_count(vcpus, "vCPU").text);
+        app->cost.odd_instance = app->caveats[app->caveat_count - 1];
     }
 }
 

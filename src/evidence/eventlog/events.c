@@ -26,6 +26,8 @@ static void add_tally(log_tally *to, const log_tally *later)
     to->latest_ms = later_of(to->latest_ms, later->latest_ms);
     to->app_starts += later->app_starts;
     to->job_ends += later->job_ends;
+    to->last_job_failed = later->job_ends > 0 ? later->last_job_failed : to->last_job_failed;
+    to->exited_badly = to->exited_badly || later->exited_badly;
 }
 
 bool events_append(log_events *to, const log_events *later)

@@ -153,8 +153,8 @@ typedef struct {
 } log_pair;
 
 typedef struct {
-    int64_t query;                          /* the SQL execution */
-    int64_t databricks_job, databricks_run; /* that it is part of */
+    int64_t query;                                    /* the SQL execution */
+    int64_t databricks_job, databricks_run, task_run; /* that it is part of */
     int32_t stage_id;
     bool lists_files, streams;
 } job_stage;
@@ -183,6 +183,7 @@ typedef struct {
     int64_t started_ms, ended_ms;   /* of the application */
     int64_t earliest_ms, latest_ms; /* of anything else */
     size_t app_starts, job_ends;
+    bool last_job_failed, exited_badly;
 } log_tally;
 
 typedef struct {

@@ -71,12 +71,21 @@ static bool count_hosts(app_run *run)
     size_t count = 0;
     sort_item *changes = arena_alloc(&run->memory, 2 * run->executors.count + 1, sizeof *changes);
     host_load *loads = arena_zeroed(&run->memory, run->executors.count + 1, sizeof *loads);
-    bool ok = changes != NULL && loads != NULL;
+    host_span *spans = arena_alloc(&run->app->memory, run->executors.count + 1, sizeof *spans);
+    bool ok = changes != NULL && loads != NULL && spans != NULL;
     for (uint32_t i = 0; ok && i < run->executors.count; i++) {
         const executor_life *life = &run->executors.items[i];
+        const size_t known = key_count(&hosts);
         const uint32_t host = key_add(&hosts, &life->added->host, sizeof life->added->host);
         const double ms = (double)(life->until_ms - life->from_ms);
         ok = host != NO_KEY;
+        if (ok) {
+            const host_span before =
+                host < known ? spans[host] : (host_span){life->added->host, INT64_MAX, 0};
+            spans[host] = (host_span){before.host, earlier_of(before.from_ms, life->from_ms),
+                                      later_of(before.until_ms, life->until_ms)};
+        }
+
         sums[SUM_EXECUTOR_TIME] += ms;
         sums[SUM_ALLOCATED] += ms * life->added->cores;
         run->app->single_node = run->app->single_node || life->added->is_driver;
@@ -91,6 +100,8 @@ static bool count_hosts(app_run *run)
         follow_hosts(run, changes, count, loads);
     }
     sums[SUM_HOSTS] = (double)key_count(&hosts);
+    run->app->hosts = spans;
+    run->app->host_count = run->app->on_databricks || run->app->single_node ? 0 : key_count(&hosts);
     key_set_free(&hosts);
     return ok;
 }

@@ -87,6 +87,10 @@ static void mark_troubled(app_run *run)
         stage_run *stage = &run->stages.items[i];
         const bool retry = stage->facts.key.attempt > 0;
         stage_run *first = retry ? first_attempt(run, stage->facts.key.id) : NULL;
+        const stage_key next = {stage->facts.key.id,
+                                stage->facts.key.attempt + (stage->facts.key.attempt < INT32_MAX)};
+        stage->abandoned =
+            stage->facts.failed && key_find(&run->stage_keys, &next, sizeof next) == NO_KEY;
         stage->troubled =
             stage->troubled || retry || (int64_t)stage->successes > stage->facts.task_count;
         if (first != NULL) {
@@ -124,6 +128,13 @@ bool judge_fates(app_run *run)
         judge_tries(tries.items + first, next - first);
     }
     judge_surplus(run, tries.items, tries.count);
+    const bool all_lost = run->app->failed && run->events->tally.exited_badly;
+    for (size_t i = 0; i < run->events->tasks.count; i++) {
+        log_task *task = &run->events->tasks.items[i];
+        const bool lost = task->ending == ENDED_WELL && task->fate == PART_USEFUL &&
+                          (all_lost || run->stages.items[task->stage].abandoned);
+        task->fate = lost ? PART_FAILED : task->fate;
+    }
     free(tries.items);
     return ok;
 }

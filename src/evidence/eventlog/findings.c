@@ -167,13 +167,13 @@ static finding_words speculation_words(app_run *run, const stage_run *stage)
         "spark.speculation.multiplier."};
 }
 
-static const char *failure_fix(const double *counts)
+static const char *failure_fix(const double *counts, bool run_failed)
 {
     if (counts[ENDED_WITH_EXECUTOR] + counts[ENDED_FETCHING] + counts[ENDED_WELL] > 0) {
         return "Find why executors were lost: add memory overhead if they ran out, or use fewer "
                "spot machines.";
     }
-    return counts[ENDED_THROWING] + counts[ENDED_OTHERWISE] > 0
+    return run_failed || counts[ENDED_THROWING] + counts[ENDED_OTHERWISE] > 0
                ? "Mend the error, which the driver's log shows; each retry is paid for."
                : "Find what cancelled their jobs: a user, a timeout, or a plan that changed.";
 }
@@ -187,10 +187,18 @@ static finding_words failed_words(app_run *run, const stage_run *stage)
                                                     "unable to fetch their input",
                                                     "failed otherwise"};
     double counts[ENDING_COUNT] = {0};
+    double lost = 0;
     buffer text = {0};
     for (size_t i = 0; i < run->events->tasks.count; i++) {
-        counts[run->events->tasks.items[i].ending] +=
-            run->events->tasks.items[i].fate == PART_FAILED;
+        const log_task *task = &run->events->tasks.items[i];
+        const bool is_lost =
+            task->ending == ENDED_WELL &&
+            (run->events->tally.exited_badly || run->stages.items[task->stage].abandoned);
+        *(is_lost ? &lost : &counts[task->ending]) += task->fate == PART_FAILED;
+    }
+    if (lost > 0) {
+        buffer_printf(&text, "%s lost with their %s", format_number(lost, 4).text,
+                      run->events->tally.exited_badly ? "run" : "stage");
     }
     for (size_t ending = 0; ending < ENDED_NEVER; ending++) {
         if (counts[ending] > 0) {
@@ -200,7 +208,7 @@ static finding_words failed_words(app_run *run, const stage_run *stage)
     }
     const finding_words words = {run_text(run, "Tasks: %s. Most of the time was in stage %d.",
                                           buffer_text(&text), stage->facts.key.id),
-                                 failure_fix(counts)};
+                                 failure_fix(counts, run->app->failed)};
     run->failed = run->failed || text.failed;
     buffer_free(&text);
     return words;

@@ -275,8 +275,7 @@ bool fleet_read(file_list *files, const log_request *request, app_fleet *out, tc
                     read_logs(&reader, files, err) && (collect(&reader, out) || fail_memory(err));
     free_reader(&reader);
     if (!ok || out->apps.count > 0) {
-        fleet_rank(out);
-        return ok;
+        return ok && (fleet_rank(out) || fail_memory(err));
     }
     /* The last fault becomes the error, and the caller shows the others before it. */
     return fail(err, "%s",

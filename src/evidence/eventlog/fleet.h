@@ -18,8 +18,10 @@ typedef struct {
  * fleet_free() whether or not it succeeds. */
 bool fleet_read(file_list *files, const log_request *request, app_fleet *out, tco_error *err);
 void fleet_free(app_fleet *fleet);
-/* Drops the copies, keeping the fullest, and sorts the rest. */
-void fleet_rank(app_fleet *fleet);
+/* Drops the copies, keeping the fullest, and sorts the rest. These give false when memory runs out.
+ */
+bool fleet_rank(app_fleet *fleet);
+bool fleet_share_hosts(const app_fleet *fleet);
 
 /* That the option, the instance type and the region can be used, where they are given. */
 bool log_request_check(const log_request *request, tco_error *err);

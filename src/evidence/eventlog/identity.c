@@ -57,7 +57,8 @@ static void find_ids_in_jobs(app_run *run)
         }
         first = first != NULL ? first : link;
         if (link->databricks_job == NOT_LOGGED || link->databricks_job != first->databricks_job ||
-            link->databricks_run != first->databricks_run) {
+            link->databricks_run != first->databricks_run ||
+            (shared && link->databricks_run == NOT_LOGGED && link->task_run != first->task_run)) {
             return;
         }
     }

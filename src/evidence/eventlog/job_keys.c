@@ -1,13 +1,14 @@
 #include "evidence/eventlog/job_keys.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "model/comparison.h"
 
 static bool is_sample(const logged_job *job, const job_run *run, bool on_photon)
 {
-    return run->partial == job->model->partial && run->app->photon.ran == on_photon &&
-           same_machines(job->model->app, run->app);
+    return run->partial == job->model->partial && run->failed == job->model->failed &&
+           run->app->photon.ran == on_photon && same_machines(job->model->app, run->app);
 }
 
 sample_set gather_samples(log_import *state, const logged_job *job, size_t offset, bool on_photon)
@@ -140,12 +141,25 @@ void put_job_uses(log_import *state, const logged_job *job, size_t row, uint32_t
     draft_put(state->out, row, KEY_USES, names);
 }
 
+#define NOT_WHOLE                                                                                  \
+    "%s: its log is partial or of a failed run, so its runtime and volumes are too low."
+
 void tell_samples(log_import *state, const logged_job *job, size_t used)
 {
-    if (job->model->partial) {
-        draft_note(state->out, "%s: its log is partial, so its runtime and volumes are too low.",
-                   job->name);
+    size_t failed = 0;
+    for (size_t i = 0; i < job->count; i++) {
+        failed += job->runs[i].failed && !job->model->failed;
     }
+    if (run_is_whole(job->model)) {
+        draft_retract(state->out, NOT_WHOLE, job->name);
+    } else {
+        draft_note(state->out, NOT_WHOLE, job->name);
+    }
+    if (failed > 0) {
+        draft_note(state->out, "%s: its samples leave out the runs that failed, %zu of %zu.",
+                   job->name, failed, job->count);
+    }
+    used += failed;
     if (used < job->count) {
         draft_remark(state->out,
                      "%s: left out %zu of %zu runs, as partial or unlike the latest in cluster, "
@@ -162,12 +176,28 @@ size_t put_other_engine(log_import *state, const logged_job *job, size_t row)
         gather_samples(state, job, offsetof(job_run, read_gib), !on_photon).mean;
     const bool alike = job_workers(state, job, on_photon) == job_workers(state, job, !on_photon) &&
                        !reads_are_far_apart(read_gib, other_gib) &&
-                       !reads_are_far_apart(other_gib, read_gib) && !job->model->partial &&
+                       !reads_are_far_apart(other_gib, read_gib) && run_is_whole(job->model) &&
                        state->request.option == OPTION_NONE;
     const size_t count = gather_samples(state, job, offsetof(job_run, hours), !on_photon).count;
+    const option_id other = on_photon ? OPTION_CLASSIC : OPTION_PHOTON;
     if (alike) {
-        draft_samples(state->out, row, runtime_key(on_photon ? OPTION_CLASSIC : OPTION_PHOTON),
-                      state->amounts, count);
+        draft_samples(state->out, row, runtime_key(other), state->amounts, count);
+    }
+    if (alike && count > 0 &&
+        (count < FEWEST_LOGGED_RUNS || GATHER(state, job, hours).count < FEWEST_LOGGED_RUNS)) {
+        draft_text(state->out, row, KEY_NOTE, mark_of_unsettled(other).text);
+        draft_note(state->out,
+                   "%s: one engine has under %d runs, which do not settle which costs less.",
+                   job->name, FEWEST_LOGGED_RUNS);
     }
     return alike ? count : 0;
+}
+
+long_name name_with_kind(const application *app)
+{
+    long_name name;
+    (void)snprintf(name.text, sizeof name.text, "%.150s (%s%s)", app->name,
+                   app->cost.instance != NULL ? app->cost.instance : "?",
+                   app->photon.ran ? ", photon" : "");
+    return name;
 }

@@ -5,6 +5,8 @@
 #include "evidence/draft.h"
 #include "evidence/eventlog/job_runs.h"
 
+enum { FEWEST_LOGGED_RUNS = 3 }; /* for a pace, or to compare two engines */
+
 typedef struct {
     draft *out;
     log_request request;
@@ -44,5 +46,17 @@ void tell_samples(log_import *state, const logged_job *job, size_t used);
 /* A run with the other engine, on the same cluster and with a like volume, is a measured runtime
  * for that option. */
 size_t put_other_engine(log_import *state, const logged_job *job, size_t row);
+
+typedef struct {
+    char text[3 * sizeof(log_setting)];
+} long_name;
+
+/* Of the workload for one kind of cluster in a job that has several. */
+long_name name_with_kind(const application *app);
+
+/* log_fill.c */
+/* Where a job has several workloads in --into, sets each application's `part`. */
+void assign_parts(draft *out, const app_fleet *fleet);
+void fill_workload(log_import *state, const logged_job *job);
 
 #endif

@@ -14,7 +14,8 @@ static int compare_jobs(const application *a, const application *b)
 {
     const int orders[] = {
         compare_texts(a->settings[SETTING_WORKSPACE], b->settings[SETTING_WORKSPACE]),
-        compare_texts(a->job_id, b->job_id), a->job_id == NULL ? strcmp(a->name, b->name) : 0};
+        compare_texts(a->job_id, b->job_id), a->job_id == NULL ? strcmp(a->name, b->name) : 0,
+        ORDER_OF(a->part, b->part)};
     return first_order(orders, COUNT_OF(orders));
 }
 
@@ -79,6 +80,7 @@ static job_run run_of(const application *app)
     const double hours = app->sums[SUM_DURATION] / MS_PER_HOUR;
     return (job_run){app,
                      app->start_ms,
+                     app->start_ms + (int64_t)app->sums[SUM_DURATION],
                      hours,
                      hours * app->workers,
                      app->sums[SUM_INPUT] / BYTES_PER_GIB,
@@ -86,6 +88,7 @@ static job_run run_of(const application *app)
                      app->sums[SUM_FILES_READ] / BYTES_PER_GIB,
                      app->uses,
                      app->partial,
+                     app->failed,
                      false};
 }
 
@@ -111,12 +114,20 @@ static void set_kinds_apart(job_run *runs, size_t count)
     qsort(runs, count, sizeof *runs, compare_attempts);
 }
 
-/* An attempt that crashed has no end, and is whole all the same if another followed. */
+/* An attempt that crashed has no end, and is whole all the same if another followed. Where clusters
+ * ran side by side, the time counts once, and the second driver as a worker if it is of their type.
+ */
 static void add_attempt(job_run *to, const job_run *later)
 {
     to->app = later->app;
-    to->hours += later->hours;
-    to->worker_hours += later->worker_hours;
+    const int64_t both_ms =
+        later->app->run_id != NULL && later->app->cost.driver == NULL
+            ? later_of(earlier_of(to->end_ms, later->end_ms) - later->start_ms, 0)
+            : 0;
+    to->end_ms = later_of(to->end_ms, later->end_ms);
+    to->failed = later->failed;
+    to->hours += later->hours - (double)both_ms / MS_PER_HOUR;
+    to->worker_hours += later->worker_hours + (double)both_ms / MS_PER_HOUR;
     to->read_gib += later->read_gib;
     to->written_gib += later->written_gib;
     to->files_read_gib = isnan(to->files_read_gib)

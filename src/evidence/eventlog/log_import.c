@@ -1,12 +1,8 @@
 #include "evidence/eventlog/log_import.h"
 
-#include <stdio.h>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "evidence/eventlog/job_keys.h"
-
-enum { LEAST_RUNS_FOR_PACE = 3 };
 
 static bool check_place(log_import *state, const application *app, tco_error *err)
 {
@@ -32,7 +28,7 @@ static bool check_place(log_import *state, const application *app, tco_error *er
 static double pace_of(const logged_job *job)
 {
     const int64_t span_ms = job->runs[job->count - 1].start_ms - job->runs[0].start_ms;
-    return job->count >= LEAST_RUNS_FOR_PACE && span_ms >= MS_PER_DAY
+    return job->count >= FEWEST_LOGGED_RUNS && span_ms >= MS_PER_DAY
                ? HOURS_PER_MONTH * (double)(job->count - 1) / ((double)span_ms / MS_PER_HOUR)
                : NAN;
 }
@@ -74,6 +70,15 @@ static bool add_workload(log_import *state, const logged_job *job, tco_error *er
     if (job->model->apart) {
         draft_note(out, "%s is the part of its job that runs on that kind of cluster.", job->name);
     }
+    if (app->cost.odd_instance != NULL) {
+        draft_note(out, "%s: %s", job->name, app->cost.odd_instance);
+    }
+    if (app->cost.shares_hosts) {
+        draft_note(out,
+                   "%s shared its hosts, so its workers are its share of them; it has a driver of "
+                   "its own here.",
+                   job->name);
+    }
     if (app->cost.lacks_fee) {
         draft_note(
             out,
@@ -81,112 +86,6 @@ static bool add_workload(log_import *state, const logged_job *job, tco_error *er
             job->name, app->settings[SETTING_PLATFORM]);
     }
     return true;
-}
-
-static bool is_given(const scenario *into, key_id key, size_t row)
-{
-    return scenario_source(into, key, row) != NULL;
-}
-
-/* The bill calls an all-purpose cluster by its id, where it lacks its name. */
-static size_t find_workload(draft *out, const logged_job *job)
-{
-    const application *app = job->model->app;
-    const size_t row = draft_find(out, app->settings[SETTING_WORKSPACE], app->job_id, job->name);
-    if (row != NO_WORKLOAD || !app->cost.all_purpose || app->settings[SETTING_CLUSTER_ID] == NULL) {
-        return row;
-    }
-    char name[sizeof "cluster " + sizeof(log_setting)];
-    (void)snprintf(name, sizeof name, "cluster %s", app->settings[SETTING_CLUSTER_ID]);
-    return draft_find(out, NULL, NULL, name);
-}
-
-/* How long a run of the workload takes today; NaN where it does not say. */
-static double hours_today(const scenario *into, size_t row, double workers)
-{
-    const key_id keys[] = {KEY_NODE_HOURS, runtime_key(scenario_current(into, row)), KEY_RUNTIME};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (is_given(into, keys[i], row)) {
-            return scenario_figure(into, keys[i], row).estimate /
-                   (keys[i] == KEY_NODE_HOURS ? workers + 1 : 1);
-        }
-    }
-    return NAN;
-}
-
-/* Where a workload's run is a day of use, a log may be any part of one, or many. */
-static void fill_volumes(log_import *state, const logged_job *job, size_t row, double logged_runs)
-{
-    draft *out = state->out;
-    const char *name = scenario_name(&out->into, row);
-    const char *note = scenario_get(&out->into, KEY_NOTE, row).text;
-    const double runs = scenario_figure(&out->into, KEY_RUNS, row).estimate;
-    if (note == NULL || strstr(note, RUN_IS_A_DAY) == NULL) {
-        put_job_volumes(state, job, row, runs, 1);
-    } else if (isfinite(logged_runs)) {
-        draft_note(out,
-                   "%s: " RUN_IS_A_DAY
-                   ", so its volumes are those of a logged run times %s, the ratio of their hours.",
-                   name, format_number(logged_runs, 4).text);
-        put_job_volumes(state, job, row, runs, logged_runs);
-    } else {
-        draft_remark(out,
-                     "%s: " RUN_IS_A_DAY
-                     ", of unknown hours, so read and written are left for you to give.",
-                     name);
-    }
-}
-
-static bool claim_workload(log_import *state, const logged_job *job, size_t row)
-{
-    const char *job_id = job->model->app->job_id;
-    const size_t before = key_count(&state->filled);
-    if (row == NO_WORKLOAD) {
-        draft_remark(state->out, "%s%s%s matches no single workload of %s, and is left out.",
-                     job->name, job_id != NULL ? ", job " : "", job_id != NULL ? job_id : "",
-                     state->out->into.file);
-        return false;
-    }
-    const uint32_t number = key_add(&state->filled, &row, sizeof row);
-    state->out->failed = state->out->failed || number == NO_KEY;
-    if (number < before) {
-        draft_remark(state->out, "%s is left out, as other logs have filled in %s.", job->name,
-                     scenario_name(&state->out->into, row));
-    }
-    return number >= before;
-}
-
-/* Whatever the bill set stays, so that a scenario from it still ties out. */
-static void fill_workload(log_import *state, const logged_job *job)
-{
-    const application *app = job->model->app;
-    draft *out = state->out;
-    const scenario *into = &out->into;
-    const size_t row = find_workload(out, job);
-    if (!claim_workload(state, job, row)) {
-        return;
-    }
-    const double workers = job_workers(state, job, app->photon.ran);
-    const sample_set hours = GATHER(state, job, hours);
-    const double today_hours = hours_today(into, row, workers);
-    const bool by_dbus = option_is(scenario_current(into, row), TRAIT_BY_DBUS);
-    if (isnan(today_hours) && !is_given(into, KEY_SERVERLESS_DBUS, row)) {
-        draft_samples(out, row, KEY_RUNTIME, state->amounts, hours.count);
-    } else {
-        draft_remark(out, "%s keeps its billed time; its logs show %s on %s.",
-                     scenario_name(into, row), format_duration(hours.mean).text,
-                     format_count(workers, "worker").text);
-    }
-    if (!is_given(into, KEY_WORKERS, row) && !is_given(into, KEY_NODES, row) && !by_dbus) {
-        draft_amount(out, row, KEY_WORKERS, workers);
-    }
-    if (!by_dbus) {
-        put_job_spot(state, job, row);
-    }
-    tell_samples(state, job, hours.count);
-    fill_volumes(state, job, row, today_hours / hours.mean);
-    put_job_uses(state, job, row, (uint32_t)scenario_get(into, KEY_USES, row).number);
-    state->written++;
 }
 
 static void describe_scenario(const log_import *state, const import_request *request)
@@ -227,15 +126,13 @@ static bool write_jobs(log_import *state, const job_run *runs, size_t count, tco
     for (size_t first = 0, next = 0; first < count; first = next) {
         const job_run *latest = &runs[first];
         for (; next < count && runs_share_job(&runs[first], &runs[next]); next++) {
-            latest = latest->partial || !runs[next].partial ? &runs[next] : latest;
+            latest = !run_is_whole(latest) || run_is_whole(&runs[next]) ? &runs[next] : latest;
         }
         const application *app = latest->app;
-        char kind[3 * sizeof(log_setting)];
-        (void)snprintf(kind, sizeof kind, "%.150s (%s%s)", app->name,
-                       app->cost.instance != NULL ? app->cost.instance : "?",
-                       app->photon.ran ? ", photon" : "");
+        const long_name kind = name_with_kind(app);
+
         const logged_job job = {runs + first, latest, next - first,
-                                latest->apart ? kind : app->name};
+                                latest->apart ? kind.text : app->name};
         if (state->out->fills_in) {
             fill_workload(state, &job);
         } else if (!add_workload(state, &job, err)) {
@@ -299,6 +196,9 @@ static bool fill_from_logs(import_request *request, draft *out, tco_error *err)
     for (size_t i = 0; i < fleet.faults.count; i++) {
         draft_remark(out, "%s", fleet.faults.items[i]);
         request->incomplete = true;
+    }
+    if (out->fills_in) {
+        assign_parts(out, &fleet);
     }
     job_run *runs = runs_of_fleet(&fleet, !out->fills_in, &count);
     state.amounts = calloc(count + 1, sizeof *state.amounts);

@@ -49,7 +49,7 @@ static void sort_apps(app_fleet *fleet, int (*compare)(const void *, const void 
     list_sort(&fleet->apps, compare);
 }
 
-void fleet_rank(app_fleet *fleet)
+bool fleet_rank(app_fleet *fleet)
 {
     application **apps = fleet->apps.items;
     size_t kept = 0;
@@ -63,7 +63,9 @@ void fleet_rank(app_fleet *fleet)
     }
     fleet->copies = fleet->apps.count - kept;
     fleet->apps.count = kept;
+    const bool ok = kept < 2 || fleet_share_hosts(fleet);
     sort_apps(fleet, compare_waste);
+    return ok;
 }
 
 void fleet_free(app_fleet *fleet)

@@ -5,7 +5,8 @@
 
 /* clang-format off */
 enum {
-    ID, ATTEMPT, NAME, TIME, OUTER, INNER, HOST, CORES, REASON, STAGES, QUERY, STREAM, JOB, RUN, SLOTS
+    ID, ATTEMPT, NAME, TIME, OUTER, INNER, HOST, CORES, REASON, STAGES, QUERY, STREAM, JOB, RUN,
+    TASK_RUN, RESULT, SLOTS
 };
 /* clang-format on */
 
@@ -15,7 +16,11 @@ static const wanted_member *const app_members =
 static const wanted_member *const log_members = WANTED(
     WANT("Spark Version", NAME), WANT("Rollover Number", ATTEMPT), WANT("SparkContext Id", ID));
 static const wanted_member *const time_members =
-    WANTED(WANT("Timestamp", TIME), WANT("Completion Time", TIME), WANT("time", TIME));
+    WANTED(WANT("Timestamp", TIME), WANT("time", TIME));
+static const wanted_member *const end_members =
+    WANTED(WANT("Timestamp", TIME), WANT("ExitCode", RESULT), WANT("Completion Time", TIME),
+           WANT_INSIDE("Job Result", OUTER, WANT("Result", RESULT),
+                       WANT_INSIDE("Exception", INNER, WANT("Message", REASON))));
 static const wanted_member *const executor_members =
     WANTED(WANT("Timestamp", TIME), WANT("Executor ID", ID), WANT("Removed Reason", REASON),
            WANT_INSIDE("Executor Info", OUTER, WANT("Host", HOST), WANT("Total Cores", CORES)));
@@ -27,7 +32,8 @@ static const wanted_member *const job_members = WANTED(
     WANT("Submission Time", TIME), WANT("Stage IDs", STAGES),
     WANT_INSIDE("Properties", OUTER, WANT("spark.sql.execution.id", QUERY),
                 WANT("spark.databricks.job.id", JOB), WANT("spark.databricks.job.parentRunId", RUN),
-                WANT("spark.job.description", NAME), WANT("sql.streaming.queryId", STREAM)));
+                WANT("spark.databricks.job.runId", TASK_RUN), WANT("spark.job.description", NAME),
+                WANT("sql.streaming.queryId", STREAM)));
 
 static void read_log_start(log_line *line)
 {
@@ -65,7 +71,10 @@ static span time_of(log_line *line)
 
 static void read_app_end(log_line *line)
 {
-    line->out->tally.ended_ms = line_time(line, time_of(line));
+    span got[SLOTS] = {{0}};
+    line_pick(&line->json, end_members, got);
+    line->out->tally.ended_ms = line_time(line, got[TIME]);
+    line->out->tally.exited_badly = got[RESULT].kind != SPAN_NULL && !span_is(got[RESULT], "0");
 }
 
 static void read_moment(log_line *line)
@@ -73,9 +82,15 @@ static void read_moment(log_line *line)
     (void)line_moment(line, time_of(line));
 }
 
+/* Adaptive execution and a stream that stops cancel jobs, which Spark logs as failures too. */
 static void read_job_end(log_line *line)
 {
-    read_moment(line);
+    span got[SLOTS] = {{0}};
+    line_pick(&line->json, end_members, got);
+    (void)line_moment(line, got[TIME]);
+    line->out->tally.last_job_failed =
+        span_is(got[RESULT], "JobFailed") &&
+        (span_holds(got[REASON], "Job aborted") || !span_holds(got[REASON], "cancel"));
     line->out->tally.job_ends++;
 }
 
@@ -132,6 +147,7 @@ static void read_job_start(log_line *line)
     job_stage link = {got[QUERY].length > 0 ? later_of(property_number(got[QUERY]), 0) : NOT_LOGGED,
                       property_number(got[JOB]),
                       property_number(got[RUN]),
+                      property_number(got[TASK_RUN]),
                       0,
                       span_starts(got[NAME], "Listing leaf files"),
                       got[STREAM].length > 0};

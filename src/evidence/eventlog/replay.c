@@ -58,6 +58,33 @@ static void write_script(const app_run *run, const sort_item *starts, const sort
     out->closing_ms = later_of(run->end_ms - last_ms, 0);
 }
 
+static int compare_changes(const void *one, const void *other)
+{
+    const core_change *a = one;
+    const core_change *b = other;
+    return a->at_ms != b->at_ms ? ORDER_OF(a->at_ms, b->at_ms) : ORDER_OF(a->cores, b->cores);
+}
+
+static bool script_cores(app_run *run, replay_script *out)
+{
+    out->changes = arena_alloc(&run->memory, 2 * run->executors.count + 1, sizeof *out->changes);
+    if (out->changes == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < run->executors.count; i++) {
+        const executor_life *life = &run->executors.items[i];
+        out->first_core_ms = earlier_of(out->first_core_ms, life->from_ms - run->start_ms);
+        out->changes[out->change_count++] =
+            (core_change){life->from_ms - run->start_ms, life->added->cores};
+        if (life->until_ms < run->end_ms) {
+            out->changes[out->change_count++] =
+                (core_change){life->until_ms - run->start_ms, -life->added->cores};
+        }
+    }
+    qsort(out->changes, out->change_count, sizeof *out->changes, compare_changes);
+    return true;
+}
+
 bool replay_prepare(app_run *run, replay_script *out)
 {
     const size_t room = run->stages.count + 1;
@@ -85,12 +112,8 @@ bool replay_prepare(app_run *run, replay_script *out)
     for (size_t i = 0; i < out->stage_count; i++) {
         end_places[ends[i].index] = i;
     }
-    for (size_t i = 0; i < run->executors.count; i++) {
-        out->first_core_ms =
-            earlier_of(out->first_core_ms, run->executors.items[i].from_ms - run->start_ms);
-    }
     write_script(run, starts, ends, end_places, out);
-    return true;
+    return script_cores(run, out);
 }
 
 /* The cores are a heap of the times at which they are free, followed by one that never is. */
@@ -125,13 +148,43 @@ static size_t take_cores(int64_t *heap, size_t count, size_t taken)
     return count;
 }
 
-static int64_t replay_stage_on(const replay_script *script, const replay_stage *stage,
-                               int64_t ready_ms, int64_t *heap, size_t cores)
+typedef struct {
+    int64_t *heap;
+    size_t count, room;
+    int64_t offered;
+    const core_change *next, *end; /* still to come */
+} core_pool;
+
+/* One core stays to the last, for a replay that runs later than the executors lived. */
+static void follow_changes(core_pool *pool, int64_t ready_ms)
 {
-    const size_t others = (size_t)earlier_of(stage->cpus, (int64_t)cores) - 1;
+    while (pool->next < pool->end &&
+           (pool->count == 0 || pool->next->at_ms <= later_of(pool->heap[0], ready_ms))) {
+        const core_change change = *pool->next++;
+        pool->offered += change.cores;
+        const size_t wanted = (size_t)earlier_of(later_of(pool->offered, pool->next == pool->end),
+                                                 (int64_t)pool->room);
+        if (wanted < pool->count) {
+            pool->count = take_cores(pool->heap, pool->count, pool->count - wanted);
+        }
+        for (; pool->count < wanted; pool->count++) {
+            raise_from(pool->heap, pool->count, change.at_ms);
+        }
+    }
+}
+
+static int64_t replay_stage_on(const replay_script *script, const replay_stage *stage,
+                               int64_t ready_ms, core_pool *pool)
+{
+    int64_t *heap = pool->heap;
     int64_t ended_ms = ready_ms;
     for (size_t i = stage->first; i < stage->first + stage->count; i++) {
-        const size_t held = take_cores(heap, cores, others);
+        if (pool->next < pool->end) {
+            follow_changes(pool, ready_ms);
+        }
+        const size_t cores = pool->count;
+        const size_t held =
+            take_cores(heap, cores, (size_t)earlier_of(stage->cpus, (int64_t)cores) - 1);
         const int64_t finish_ms = later_of(heap[0], ready_ms) + script->task_ms[i];
         replace_earliest(heap, held, finish_ms);
         for (size_t at = held; at < cores; at++) {
@@ -142,16 +195,15 @@ static int64_t replay_stage_on(const replay_script *script, const replay_stage *
     return ended_ms;
 }
 
-int64_t replay_on(const replay_script *script, int64_t cores)
+static int64_t replay_with(const replay_script *script, core_pool pool)
 {
-    const size_t count = (size_t)later_of(earlier_of(cores, script->most_cores), 1);
-    int64_t *heap = calloc(count + 1 + script->stage_count, sizeof *heap);
-    if (heap == NULL) {
+    pool.heap = calloc(pool.room + 1 + script->stage_count, sizeof *pool.heap);
+    if (pool.heap == NULL) {
         return NOT_LOGGED;
     }
-    int64_t *ends_ms = heap + count + 1;
-    for (size_t i = 0; i <= count; i++) {
-        heap[i] = i < count ? script->first_core_ms : INT64_MAX;
+    int64_t *ends_ms = pool.heap + pool.room + 1;
+    for (size_t i = 0; i <= pool.room; i++) {
+        pool.heap[i] = i < pool.count ? script->first_core_ms : INT64_MAX;
     }
     int64_t awaited_ms = 0;
     int64_t last_ms = 0;
@@ -161,9 +213,34 @@ int64_t replay_on(const replay_script *script, int64_t cores)
             awaited_ms = later_of(awaited_ms, ends_ms[awaited]);
         }
         ends_ms[stage->end_place] =
-            replay_stage_on(script, stage, awaited_ms + stage->pause_ms, heap, count);
+            replay_stage_on(script, stage, awaited_ms + stage->pause_ms, &pool);
         last_ms = later_of(last_ms, ends_ms[stage->end_place]);
     }
-    free(heap);
+    free(pool.heap);
     return last_ms + script->closing_ms;
+}
+
+static size_t usable_cores(const replay_script *script, int64_t cores)
+{
+    return (size_t)later_of(earlier_of(cores, script->most_cores), 1);
+}
+
+int64_t replay_on(const replay_script *script, int64_t cores)
+{
+    return replay_with(script, (core_pool){.count = usable_cores(script, cores),
+                                           .room = usable_cores(script, cores)});
+}
+
+int64_t replay_as_scaled(const replay_script *script)
+{
+    int64_t cores = 0;
+    int64_t peak = 0;
+    for (size_t i = 0; i < script->change_count; i++) {
+        cores += script->changes[i].cores;
+        peak = later_of(peak, cores);
+    }
+    return replay_with(script, (core_pool){.count = script->change_count == 0,
+                                           .room = usable_cores(script, peak),
+                                           .next = script->changes,
+                                           .end = script->changes + script->change_count});
 }

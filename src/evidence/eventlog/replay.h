@@ -13,6 +13,11 @@ typedef struct {
     int64_t pause_ms; /* from the end of the last of those to its submission */
 } replay_stage;
 
+typedef struct {
+    int64_t at_ms; /* from the start */
+    int64_t cores; /* negative where they go */
+} core_change;
+
 /* It is only read by a replay, so that several can run at once. */
 typedef struct {
     replay_stage *stages; /* in the order of their submission */
@@ -20,10 +25,15 @@ typedef struct {
     int64_t *task_ms;
     int64_t first_core_ms, closing_ms; /* before any executor; after the last stage */
     int64_t most_cores;                /* that the tasks could use */
+    core_change *changes;              /* as the executors came and went */
+    size_t change_count;
 } replay_script;
 
 bool replay_prepare(app_run *run, replay_script *out);
 /* The runtime; NOT_LOGGED when memory runs out. */
 int64_t replay_on(const replay_script *script, int64_t cores);
+
+/* The same, on the cores that the cluster had at each moment. */
+int64_t replay_as_scaled(const replay_script *script);
 
 #endif

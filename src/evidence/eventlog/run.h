@@ -20,7 +20,8 @@ typedef struct {
     int64_t cpus;        /* that a task holds */
     size_t first, count; /* in the run's `order` */
     size_t successes;
-    bool troubled; /* some attempt of the stage failed, lost or repeated a task */
+    bool abandoned; /* it failed, and was not tried again */
+    bool troubled;  /* some attempt of the stage failed, lost or repeated a task */
     double input_bytes, output_bytes, shuffle_read_bytes, shuffle_write_bytes, spill_bytes;
     double task_ms, gc_ms;
     int64_t usual_ms; /* the 75th percentile */

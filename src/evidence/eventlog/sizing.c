@@ -44,7 +44,7 @@ static bool replay_size(void *context, size_t thread, size_t task)
     return size->runtime_ms >= 0;
 }
 
-/* The first size is the one that ran. */
+/* The first size is the one that ran, or its peak. */
 static bool replay_offered(size_search *search)
 {
     const application *app = search->app;
@@ -53,7 +53,12 @@ static bool replay_offered(size_search *search)
         return false;
     }
     if (search->done == 0) {
-        search->scale = app->sums[SUM_DURATION] / fmax(search->sizes[0].runtime_ms, 1);
+        const double as_ran_ms = app_ran_below_peak(app) ? (double)replay_as_scaled(&search->script)
+                                                         : search->sizes[0].runtime_ms;
+        if (as_ran_ms < 0) {
+            return false;
+        }
+        search->scale = app->sums[SUM_DURATION] / fmax(as_ran_ms, 1);
     }
     for (; search->done < search->count; search->done++) {
         replayed_size *size = &search->sizes[search->done];
@@ -155,7 +160,7 @@ static const char *reason_to_withhold(const app_run *run, const size_search *sea
     if (fabs(run->app->sizing.error) > MAX_REPLAY_ERROR) {
         return "the replay is more than 15% off at the size that ran";
     }
-    if (run->app->partial || run->app->lacks_events) {
+    if (run->app->partial || run->app->lacks_events || run->app->failed) {
         return "the log does not hold the whole run";
     }
     if (run->app->streams) {

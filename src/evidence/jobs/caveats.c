@@ -25,7 +25,7 @@ static const struct {
     [CAVEAT_SHARED_CLUSTER] = {"its jobs' runs only", "an all-purpose cluster, priced for the runs of its jobs and no other use."},
     [CAVEAT_NEVER_STOPS] = {"never stops", "it has no auto-termination, so it is taken to be up all month."},
     [CAVEAT_AUTOSCALE] = {"autoscaled", "it autoscales, and its average size is a guess within the range; `tco risk` shows the spread."},
-    [CAVEAT_AUTOSCALE_FITTED] = {NULL, "it autoscales, and the range's estimate is as near to the scenario's size as a triangle allows."},
+    [CAVEAT_AUTOSCALE_FITTED] = {NULL, "it autoscales, and keeps the scenario's average size as far as the range allows."},
     [CAVEAT_STAND_IN] = {"type from --instance", "--instance stands in for a node type that has no price."},
     [CAVEAT_RATES_DROPPED] = {NULL, "the node type changed, so the catalog's rates replace the workload's own."},
     [CAVEAT_SPOT_UNPRICED] = {"spot at the on-demand price", "spot workers are at the on-demand price, as a bid is no price; give --spot-discount."},
@@ -39,7 +39,9 @@ static const struct {
     [CAVEAT_POOL_ELSEWHERE] = {NULL, "its pool's idle machines are taken to be those of that type that another workload has; if they are not, set its pool_idle_nodes."},
     [CAVEAT_POLICY] = {"policy not given", "its policy may fill in what it omits, such as Photon; add the policy's JSON."},
     [CAVEAT_OTHER_REGION] = {"zone in another region", "its zone is not in the region that it is priced in; give --region."},
-    [CAVEAT_SLA] = {"sla from the definition", "its sla is the job's duration warning, or else its timeout."},
+    [CAVEAT_SLA] = {SLA_LABEL, "its sla is the job's duration warning, or else its timeout."},
+    [CAVEAT_SLA_KEPT] = {NULL, "the scenario's sla stays, though the definition now has another timeout, or none."},
+    [CAVEAT_CONTROL_KEPT] = {NULL, "the scenario's cluster-control stays in its uses, though the definition shows no need of it."},
 };
 /* clang-format on */
 

@@ -42,8 +42,12 @@ typedef enum {
     CAVEAT_POLICY,
     CAVEAT_OTHER_REGION,
     CAVEAT_SLA,
+    CAVEAT_SLA_KEPT,
+    CAVEAT_CONTROL_KEPT,
     CAVEAT_COUNT
 } caveat_id;
+
+#define SLA_LABEL "sla from the definition"
 
 typedef uint64_t caveat_set;
 #define CAVEAT(name) ((caveat_set)1 << CAVEAT_##name)

@@ -6,7 +6,6 @@
 #include "evidence/jobs/definitions.h"
 
 /* Between a job's name and a cluster's key, where a job has several clusters. */
-#define CLUSTER_MARK " @ "
 
 typedef struct {
     definitions all;
@@ -36,6 +35,7 @@ typedef struct {
     size_t row;                  /* NO_WORKLOAD until it is added */
     bool is_old;                 /* it is a workload of --into */
     caveat_set caveats;
+    bool marks_range;     /* it autoscales, and its workers are one number */
     double stand_in_runs; /* with CAVEAT_ONE_RUN */
 } job_workload;
 

@@ -111,8 +111,12 @@ static const char *describe_mismatch(job_conversion *run, const job_spec *job, s
         return "the scenario has several workloads for it; give the one to fill in the job's "
                "name, and remove any other that is this job's";
     }
+    if (clusters == 0) {
+        return "it no longer has a cluster of its own; remove its workload from the scenario, and "
+               "add the JSON of what it runs on, such as `databricks clusters get`";
+    }
     const job_part *part = &run->all.parts.items[job->first_part];
-    while (clusters > 0 && part->kind != PART_CLUSTER) {
+    while (part->kind != PART_CLUSTER) {
         part++;
     }
     (void)fail(why,

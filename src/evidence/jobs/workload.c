@@ -63,10 +63,10 @@ static void write_types(job_workload *work)
 /* The inverse of a triangle's median, as far as there is one. */
 static double mode_for_median(double low, double high, double median)
 {
-    const double within = fmin(fmax(median, low), high);
-    const double mode = within >= (low + high) / 2
-                            ? low + 2 * pow(within - low, 2) / (high - low)
-                            : high - 2 * pow(high - within, 2) / (high - low);
+
+    const double mode = median >= (low + high) / 2
+                            ? low + 2 * pow(median - low, 2) / (high - low)
+                            : high - 2 * pow(high - median, 2) / (high - low);
     return fmin(fmax(mode, low), high);
 }
 
@@ -84,14 +84,25 @@ static figure choose_workers(job_workload *work)
         before =
             scenario_figure(&work->run->out->into, by_nodes ? KEY_NODES : KEY_WORKERS, work->row);
     }
+    double old_low = NAN;
+    double old_high = NAN;
     double mode = (low + high) / 2;
     if (before.shape == SHAPE_TRIANGULAR && before.high > before.low) {
         mode = low + (high - low) * (before.mode - before.low) / (before.high - before.low);
     } else if (!isnan(before.estimate)) {
-        mode = mode_for_median(low, high, before.estimate - by_nodes);
+        const bool had_range = marked_range(&work->run->out->into, work->row, &old_low, &old_high);
+        const double mean =
+            had_range ? low + (high - low) * (before.estimate - old_low) / (old_high - old_low)
+                      : fmin(fmax(before.estimate - by_nodes, low), high);
+        mode = mode_for_median(low, high, mean);
         work->caveats |= CAVEAT(AUTOSCALE_FITTED);
+        /* A triangle's median cannot lie in the outer three tenths, where many clusters spend their
+         * time. A fraction is such an average, and a whole number a size that was fixed. */
+        work->marks_range = (mode == low || mode == high) && (had_range || mean != floor(mean));
+        return work->marks_range ? (figure){SHAPE_EXACT, mean, mean, mean, mean}
+                                 : value_triangle(low, mode, high);
     }
-    work->caveats |= (work->caveats & CAVEAT(AUTOSCALE_FITTED)) == 0 ? CAVEAT(AUTOSCALE) : 0;
+    work->caveats |= CAVEAT(AUTOSCALE);
     return value_triangle(low, mode, high);
 }
 
@@ -174,12 +185,16 @@ static void write_disk(job_workload *work)
     }
 }
 
-static void write_uses(const job_workload *work)
+static void write_uses(job_workload *work)
 {
     const uint32_t before = (uint32_t)workload_before(work, KEY_USES).number;
     const uint32_t uses =
         before | (work->cluster->needs_control ? USES_CLUSTER_CONTROL : 0U) |
         (work->cluster->all_purpose && !work->job->is_started ? USES_INTERACTIVE : 0U);
+    work->caveats |=
+        work->is_old && (before & USES_CLUSTER_CONTROL) != 0 && !work->cluster->needs_control
+            ? CAVEAT(CONTROL_KEPT)
+            : 0;
     const char *names[sizeof uses * 8];
     int count = 0;
     for (uint32_t left = uses; left != 0; left &= left - 1) {
@@ -299,41 +314,64 @@ static void write_runs(job_workload *work, double hours, bool keeps_runtime)
     }
 }
 
-/* Gives whether the note had a mark of unknown runs, which is left out. */
-static bool copy_old_note(const job_workload *work, buffer *note)
+/* Takes it out of the note. Gives whether it was there. */
+static bool remove_mark(buffer *note, const char *before, const char *after)
 {
-    const char *old = workload_before(work, KEY_NOTE).text;
-    const char *mark = old != NULL ? strstr(old, RUNS_UNKNOWN_BEFORE) : NULL;
-    const char *end = mark != NULL ? strstr(mark, RUNS_UNKNOWN_AFTER) : NULL;
+    const char *text = buffer_text(note);
+    const char *mark = strstr(text, before);
+    const char *end = mark != NULL ? strstr(mark, after) : NULL;
     if (end == NULL) {
-        buffer_puts(note, old != NULL ? old : "");
         return false;
     }
-    mark -= mark - old >= 2 && strncmp(mark - 2, "; ", 2) == 0 ? 2 : 0;
-    buffer_add(note, old, (size_t)(mark - old));
-    buffer_puts(note, end + strlen(RUNS_UNKNOWN_AFTER));
+    mark -= mark - text >= 2 && strncmp(mark - 2, "; ", 2) == 0 ? 2 : 0;
+    buffer_remove(note, (size_t)(mark - text), (size_t)(end - mark) + strlen(after));
     return true;
 }
 
 static void write_note(const job_workload *work, bool afresh)
 {
     buffer *note = &work->run->text;
+    const char *old = workload_before(work, KEY_NOTE).text;
     const bool runs_unknown = (work->caveats & CAVEAT(ONE_RUN)) != 0;
     buffer_clear(note);
     if (afresh) {
         buffer_puts(note, work->job->is_continuous ? RUN_IS_A_DAY : "");
         caveats_label(work->caveats, note);
-    } else if (!copy_old_note(work, note) && !runs_unknown) {
-        return;
+    } else {
+        buffer_puts(note, old != NULL ? old : "");
+        const bool had_runs = remove_mark(note, RUNS_UNKNOWN_BEFORE, RUNS_UNKNOWN_AFTER);
+        if (!remove_mark(note, AUTOSCALES_BEFORE, AUTOSCALES_AFTER) && !had_runs && !runs_unknown &&
+            !work->marks_range) {
+            return;
+        }
     }
     if (runs_unknown) {
         buffer_puts(note, note->length > 0 ? "; " : "");
         buffer_puts(note, mark_of_unknown_runs(work->stand_in_runs).text);
     }
+    if (work->marks_range) {
+        buffer_printf(note, "%s" AUTOSCALES_BEFORE "%.0f to %.0f" AUTOSCALES_AFTER,
+                      note->length > 0 ? "; " : "", work->cluster->min_workers,
+                      work->cluster->max_workers);
+    }
     if (note->length > 0) {
         draft_text(work->run->out, work->row, KEY_NOTE, buffer_text(note));
     } else if (work->is_old) {
         draft_remove(work->run->out, work->row, KEY_NOTE);
+    }
+}
+
+static void write_sla(job_workload *work)
+{
+    const double before = workload_before(work, KEY_SLA).number;
+    const double hours = work->job->is_continuous ? 0 : fmax(work->job->sla_hours, 0);
+    const char *note = workload_before(work, KEY_NOTE).text;
+    if (isnan(before) && hours > 0) {
+        draft_amount(work->run->out, work->row, KEY_SLA, hours);
+        work->caveats |= CAVEAT(SLA);
+    } else if (fabs(before - hours) > 1e-8 * hours && note != NULL &&
+               strstr(note, SLA_LABEL) != NULL) {
+        work->caveats |= CAVEAT(SLA_KEPT);
     }
 }
 
@@ -359,11 +397,7 @@ void workload_write(job_workload *work)
         hours = has_own ? write_new_runtime(work) : runtime_before(work, workers.estimate + 1);
     }
     write_runs(work, hours, keeps_runtime || work->cluster == NULL);
-    if (isnan(workload_before(work, KEY_SLA).number) && !work->job->is_continuous &&
-        work->job->sla_hours > 0) {
-        draft_amount(out, work->row, KEY_SLA, work->job->sla_hours);
-        work->caveats |= CAVEAT(SLA);
-    }
+    write_sla(work);
     write_note(work, !work->is_old || (work->cluster != NULL && !keeps_runtime &&
                                        (work->job->is_continuous || counts_by_day(work))));
 }

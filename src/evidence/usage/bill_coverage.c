@@ -1,5 +1,6 @@
 /* What an imported scenario covers, leaves out and assumes. */
 #include "base/error.h"
+#include "base/order.h"
 #include "evidence/usage/conversion.h"
 #include "evidence/usage/spend.h"
 
@@ -39,13 +40,14 @@ static void remark_doubts(const conversion *job)
                    format_usd(job->changed.usd / job->months).text,
                    buffer_text(&job->changed.names));
     }
-    const tally *stopped = &job->left[LEFT_STOPPED];
-    if (stopped->count > 0) {
+    if (job->suspect.count > 0) {
         draft_note(job->out,
-                   "%s stopped two weeks or more before the end, so %s a month in DBUs is in no "
-                   "total (%s).",
-                   format_count((double)stopped->count, "workload").text,
-                   format_usd(stopped->usd / job->months).text, buffer_text(&stopped->names));
+                   "For %s, a start, a stop or a new schedule is too recent to tell from a holiday "
+                   "or a backfill, so the average counts: %s a month in DBUs. "
+                   "If it lasts it is %s; then set runs_per_month (%s).",
+                   format_count((double)job->suspect.count, "workload").text,
+                   format_usd(job->suspect.usd / job->months).text,
+                   format_usd(job->suspect_to_usd).text, buffer_text(&job->suspect.names));
     }
     if (job->silent.count > 0) {
         draft_note(job->out,
@@ -54,12 +56,12 @@ static void remark_doubts(const conversion *job)
                    format_count((double)job->silent.count, "workload").text,
                    format_usd(job->silent.usd / job->months).text, buffer_text(&job->silent.names));
     }
-    if (job->thin.count > 0) {
+    if (job->unsettled.count > 0) {
         draft_note(job->out,
-                   "For %s, an option was measured on fewer than %d runs; measure more before you "
-                   "trust that comparison (%s).",
-                   format_count((double)job->thin.count, "workload").text, FEWEST_RUNS,
-                   buffer_text(&job->thin.names));
+                   "For %s, the runs on another option do not settle which costs less; measure "
+                   "more before you trust that comparison (%s).",
+                   format_count((double)job->unsettled.count, "workload").text,
+                   buffer_text(&job->unsettled.names));
     }
     if (job->is_what_if) {
         draft_note(
@@ -68,30 +70,76 @@ static void remark_doubts(const conversion *job)
     }
 }
 
-/* Growth that is no step, or a step that is too recent, is in no workload's own history. */
-static void remark_pace(const conversion *job, pace rest, double other_usd)
+/* The other spend of a month to come. */
+typedef struct {
+    double usd;
+    pace rest;
+    double replaced_usd;          /* of the work that stopped */
+    double total_usd, recent_usd; /* with the workloads; and what the last weeks ran at */
+} outlook;
+
+/* Clusters and jobs come and go, and the young ones count only at their average. So what stopped is
+ * taken off only as far as the account's last weeks show that nothing took its place. */
+static outlook look_ahead(const conversion *job, double other_usd)
 {
-    enum { RECENT_WEEKS = 4 };
-    static const double NOTABLE_SHARE = 0.15;
-    if (!isnan(rest.per_week)) {
-        draft_note(job->out,
-                   "Warehouses and other products count at what they have cost since %s: %s a "
-                   "month, against %s over the whole period.",
-                   format_day(rest.first_day).text,
-                   format_usd(rest.per_week * WEEKS_PER_MONTH).text,
-                   format_usd(job->rest.usd / job->months).text);
+    outlook ahead = {other_usd / job->months, pace_find(&job->rest.weekly_usd), 0, 0, NAN};
+    if (pace_holds(ahead.rest)) {
+        ahead.usd = fmax(other_usd - job->rest.usd, 0) / job->months +
+                    ahead.rest.per_week * WEEKS_PER_MONTH;
     }
-    const double usd =
-        (job->left[LEFT_IN].usd - job->changed.usd) / job->months + job->changed_to_usd + other_usd;
-    const double recent_usd = weeks_mean(&job->all.weekly_usd, RECENT_WEEKS) * WEEKS_PER_MONTH;
-    const double last_usd = job->all.weekly_usd.amounts[0] * WEEKS_PER_MONTH;
-    if (job->all.weekly_usd.count > RECENT_WEEKS &&
-        (usd < fmin(recent_usd, last_usd) * (1 - NOTABLE_SHARE) ||
-         usd > fmax(recent_usd, last_usd) * (1 + NOTABLE_SHARE))) {
+    const size_t weeks = smaller(job->all.weekly_usd.count, LASTING_WEEKS);
+    const double known_usd =
+        (job->left[LEFT_IN].usd - job->changed.usd) / job->months + job->changed_to_usd + ahead.usd;
+    ahead.recent_usd = weeks_mean(&job->all.weekly_usd, weeks) * WEEKS_PER_MONTH;
+    const double gap_usd =
+        ahead.recent_usd - known_usd > 0.01 * known_usd ? ahead.recent_usd - known_usd : 0;
+    ahead.replaced_usd = fmin(gap_usd, job->left[LEFT_STOPPED].usd / job->months);
+    ahead.usd += ahead.replaced_usd;
+    ahead.total_usd = known_usd + ahead.replaced_usd;
+    return ahead;
+}
+
+static void remark_outlook(const conversion *job, const outlook *ahead)
+{
+    static const double NOTABLE_SHARE = 0.15;
+    const tally *stopped = &job->left[LEFT_STOPPED];
+    const week_sums *weeks = &job->all.weekly_usd;
+    if (stopped->count > 0) {
+        draft_note(job->out, "%s stopped, which takes off %s a month in DBUs (%s).",
+                   format_count((double)stopped->count, "workload").text,
+                   format_usd(stopped->usd / job->months).text, buffer_text(&stopped->names));
+    }
+    if (ahead->replaced_usd > 0) {
+        draft_note(job->out,
+                   "The last weeks show that other work took its place, so the other spend has %s "
+                   "a month for that.",
+                   format_usd(ahead->replaced_usd).text);
+    }
+    if (!isnan(ahead->rest.per_week)) {
+        draft_note(job->out,
+                   "Warehouses and other products have lately cost %s a month, against %s over the "
+                   "whole period, and count at the %s.",
+                   format_usd(ahead->rest.per_week * WEEKS_PER_MONTH).text,
+                   format_usd(job->rest.usd / job->months).text,
+                   ahead->rest.has_lasted ? "first" : "second, as that has not lasted four weeks");
+    }
+    /* Growth that is no step is in no workload's own history. */
+    const double last_usd = weeks->amounts[0] * WEEKS_PER_MONTH;
+    if (weeks->count > LASTING_WEEKS &&
+        (ahead->total_usd < fmin(ahead->recent_usd, last_usd) * (1 - NOTABLE_SHARE) ||
+         ahead->total_usd > fmax(ahead->recent_usd, last_usd) * (1 + NOTABLE_SHARE))) {
         draft_note(job->out,
                    "The last four weeks ran at %s a month, and the scenario has %s; give a later "
                    "--since if they are the better guide.",
-                   format_usd(recent_usd).text, format_usd(usd).text);
+                   format_usd(ahead->recent_usd).text, format_usd(ahead->total_usd).text);
+    }
+    if (weeks->count < LASTING_WEEKS + EARLIER_WEEKS) {
+        const bool has_days = job->billed.request.days.first != ALL_DAYS.first &&
+                              job->billed.request.days.last != ALL_DAYS.last;
+        draft_remark(
+            job->out, "In under seven weeks, work that began or stopped counts at its average.%s",
+            has_days ? ""
+                     : " Give --since and --until if the export covers idle days at either end.");
     }
 }
 
@@ -104,19 +152,15 @@ bool conversion_write_coverage(conversion *job, tco_error *err)
     const double usd = job->all.usd - job->left[LEFT_STOPPED].usd;
     const double covered_usd = job->left[LEFT_IN].usd;
     const double other_usd = usd - covered_usd > 1e-9 * usd ? usd - covered_usd : 0;
-    const pace rest = pace_find(&job->rest.weekly_usd);
-    const double monthly_usd =
-        isnan(rest.per_week)
-            ? other_usd / job->months
-            : fmax(other_usd - job->rest.usd, 0) / job->months + rest.per_week * WEEKS_PER_MONTH;
-    draft_amount(out, WHOLE_SCENARIO, KEY_PLAN_OTHER_SPEND, monthly_usd);
+    const outlook ahead = look_ahead(job, other_usd);
+    draft_amount(out, WHOLE_SCENARIO, KEY_PLAN_OTHER_SPEND, ahead.usd);
     draft_note(out,
                "From %s of usage, %s to %s. The workloads cover %s of the Databricks spend at the "
                "latest list prices; the rest, %s a month, is in %s.",
                format_count(job->months * HOURS_PER_MONTH / 24, "day").text,
                format_day(billed->period.days.first).text,
                format_day(billed->period.days.last).text,
-               format_percent(usd > 0 ? 1 - other_usd / usd : 1).text, format_usd(monthly_usd).text,
+               format_percent(usd > 0 ? 1 - other_usd / usd : 1).text, format_usd(ahead.usd).text,
                fields[KEY_PLAN_OTHER_SPEND].path);
     if (billed->home_bases[billed->cloud] != REGION_GIVEN) {
         draft_note(out, "The region, %s, is assumed%s; give --region.", job->home.region,
@@ -129,7 +173,7 @@ bool conversion_write_coverage(conversion *job, tco_error *err)
                    "Prices are the catalog's; add an export of list_prices for the account's own.");
     }
     remark_doubts(job);
-    remark_pace(job, rest, monthly_usd);
+    remark_outlook(job, &ahead);
     remark_left_out(job);
     for (size_t i = 0; ok && i < totals.unpriced.count; i++) {
         const named_quantity *each = &totals.unpriced.items[i];

@@ -44,8 +44,8 @@ static bool has_stopped(const payer_history *history, bool deleted)
     const episode *episodes = history->episodes.items;
     const int64_t life_ms =
         episodes[history->episodes.count - 1].pieces->start_ms - episodes->pieces->start_ms;
-    return history->runs.per_week == 0 ||
-           (deleted && history->silent_days >= STEADY_WEEKS * DAYS_PER_WEEK &&
+    return (history->runs.per_week == 0 && history->runs.has_lasted) ||
+           (deleted && history->silent_days >= SUSPECT_WEEKS * DAYS_PER_WEEK &&
             life_ms >= (int64_t)DAYS_PER_WEEK * MS_PER_DAY);
 }
 
@@ -101,6 +101,15 @@ static size_t add_workload(conversion *job, const payer *each, bool is_part)
     return workload;
 }
 
+static double runs_from(const payer_history *history, size_t first)
+{
+    double runs = 0;
+    for (size_t i = first; i < history->episodes.count; i++) {
+        runs += history->episodes.items[i].runs;
+    }
+    return runs;
+}
+
 typedef struct {
     double times_a_month; /* that the runs since the change come */
     size_t comparable;    /* the first episode that may stand for today's runs on another option */
@@ -111,13 +120,9 @@ static schedule schedule_of(const conversion *job)
 {
     const payer_history *history = &job->history;
     const billing_period *period = &job->billed.period;
-    double runs = 0;
-    double runs_since = 0;
-    for (size_t i = 0; i < history->episodes.count; i++) {
-        runs += history->episodes.items[i].runs;
-        runs_since += i >= history->since ? history->episodes.items[i].runs : 0;
-    }
-    if (history->runs.per_week > 0) {
+    const double runs = runs_from(history, 0);
+    const double runs_since = runs_from(history, history->since);
+    if (pace_holds(history->runs)) {
         return (schedule){history->runs.per_week * WEEKS_PER_MONTH / runs_since,
                           history->scheduled};
     }
@@ -130,11 +135,12 @@ static schedule schedule_of(const conversion *job)
     if (history->since == 0 || fabs(runs_since - expected) <= fmax(2, chance * expected)) {
         return (schedule){runs / runs_since / job->months, 0};
     }
-    /* Runs that come twice as often may each do half the work. */
+
     const double ratio =
         runs_since / (runs - runs_since) * (period->length_days - days_since) / days_since;
-    return (schedule){period->length_days / days_since / job->months,
-                      ratio >= 2 || ratio <= 0.5 ? history->since : 0};
+    return (schedule){
+        period->length_days / days_since / job->months,
+        ratio >= OTHER_SCHEDULE_RATIO || ratio <= 1 / OTHER_SCHEDULE_RATIO ? history->since : 0};
 }
 
 static bool write_line(conversion *job, const payer *each, schedule rate, bool is_part)
@@ -153,9 +159,9 @@ static bool write_line(conversion *job, const payer *each, schedule rate, bool i
                 (int32_t)(history->episodes.items[history->since].pieces->start_ms / MS_PER_DAY))
                 .text);
     }
-    if (history->runs.per_week > 0) {
-        buffer_printf(note, "; %s a week since %s", format_number(history->runs.per_week, 1).text,
-                      format_day(history->runs.first_day).text);
+    if (pace_holds(history->runs)) {
+        buffer_printf(note, "; it now has %s a week",
+                      format_number(history->runs.per_week, 1).text);
     }
     buffer_puts(note, history->by_day ? "; " RUN_IS_A_DAY "." : ".");
     buffer_puts(note, is_part && job->sum.is_pure && !history->by_day
@@ -163,11 +169,12 @@ static bool write_line(conversion *job, const payer *each, schedule rate, bool i
                           : "");
 
     const run_keys to = {job->out, workload, &job->billed, note};
-    bool is_thin = false;
-    const bool ok = billed_runs_write(
-        &to, history, &job->sum, is_part ? history->episodes.count : rate.comparable, &is_thin);
-    if (is_thin) {
-        count_in(&job->thin, each, name_of(each));
+    bool is_unsettled = false;
+    const bool ok =
+        billed_runs_write(&to, history, &job->sum,
+                          is_part ? history->episodes.count : rate.comparable, &is_unsettled);
+    if (is_unsettled) {
+        count_in(&job->unsettled, each, name_of(each));
     }
     draft_text(job->out, workload, KEY_NOTE, buffer_text(note));
     return ok && !note->failed;
@@ -195,9 +202,14 @@ static bool convert(conversion *job, const payer *each)
         lines |= 1U << (line.option * (COMPUTE_DLT_ADVANCED + 1U) + line.compute);
     }
     const schedule rate = schedule_of(job);
-    if (history->since > 0 || history->runs.per_week > 0) {
+    if (history->since > 0 || pace_holds(history->runs)) {
         count_in(&job->changed, each, name_of(each));
         job->changed_to_usd += since_usd * rate.times_a_month;
+    }
+    if (history->since == 0 && !isnan(history->runs.per_week) && !history->runs.has_lasted) {
+        count_in(&job->suspect, each, name_of(each));
+        job->suspect_to_usd +=
+            since_usd / runs_from(history, 0) * history->runs.per_week * WEEKS_PER_MONTH;
     }
     if (history->silent_days >= SILENT_DAYS) {
         count_in(&job->silent, each, name_of(each));
@@ -282,7 +294,8 @@ static bool fill(import_request *request, draft *out, tco_error *err)
         buffer_free(&job.left[i].names);
     }
     buffer_free(&job.changed.names);
-    buffer_free(&job.thin.names);
+    buffer_free(&job.unsettled.names);
+    buffer_free(&job.suspect.names);
     buffer_free(&job.silent.names);
     free(job.history.episodes.items);
     free(job.sum.types.items);

@@ -5,6 +5,7 @@
 
 #include "evidence/draft.h"
 #include "evidence/usage/history.h"
+#include "evidence/usage/means.h"
 
 enum { MAX_SAMPLES = 60 }; /* of more runs, the mean is known well enough */
 
@@ -27,6 +28,7 @@ typedef struct {
     double runs, dbus, hours;
     size_t episodes, timed;
     double duration_hours, timed_dbus; /* of those that are timed */
+    running_mean run_usd;              /* all-in, at the latest prices */
     double failed_dbus;                /* of runs that `only_typical` leaves out */
     bool is_pure;                      /* no run had anything on another line */
     bool is_typical;                   /* and none has drifted */
@@ -53,8 +55,9 @@ typedef struct {
 } run_keys;
 
 /* Writes today's keys, and what the job's runs on other options measured from the episode
- * `comparable` on. `*is_thin` where that rests on few runs. False when memory runs out. */
+ * `comparable` on. `*is_unsettled` where those do not show which costs less. False when memory runs
+ * out. */
 bool billed_runs_write(const run_keys *to, const payer_history *history, const billed_runs *today,
-                       size_t comparable, bool *is_thin);
+                       size_t comparable, bool *is_unsettled);
 
 #endif

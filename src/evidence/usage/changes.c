@@ -118,7 +118,8 @@ static double nodes_of(const episode *each)
 }
 
 /* Where a new size starts, among the runs from `from`; else `from`. Autoscaling moves the size too,
- * so the new one must be steady, must have lasted, and must be clear of every earlier run's. */
+ * so the new one must be steady, must have outlasted a month's close, and must be clear of every
+ * earlier run's. */
 static size_t find_resize(const payer_history *history, size_t from)
 {
     const episode *episodes = history->episodes.items;
@@ -142,25 +143,35 @@ static size_t find_resize(const payer_history *history, size_t from)
         }
     }
     const bool lasted =
-        first != NULL && alike >= FEWEST_RUNS && day_of(last) - day_of(first) + 1 >= FEWEST_RUNS;
+        first != NULL && alike >= FEWEST_RUNS && day_of(last) - day_of(first) >= DAYS_PER_WEEK;
     return lasted && earlier >= FEWEST_RUNS ? (size_t)(first - episodes) : from;
 }
 
 static void find_schedule(payer_history *out, week_sums weeks)
 {
     const episode *episodes = out->episodes.items;
+    week_sums dbus = weeks;
     for (size_t i = 0; i < out->episodes.count; i++) {
         weeks_add(&weeks, day_of(&episodes[i]), episodes[i].runs);
+        weeks_add(&dbus, day_of(&episodes[i]), out->by_day ? dbus_of(&episodes[i]) : 0);
     }
     out->runs = pace_find(&weeks);
+    /* Days have no size, so a stream's resize shows only in its DBUs. */
+    const pace spent = pace_find(&dbus);
+    if (isnan(out->runs.per_week) && pace_holds(spent) && spent.per_week > 0) {
+        out->runs = spent;
+        out->runs.per_week =
+            weeks_mean(&weeks, (size_t)(weeks.last_day + 1 - spent.first_day) / DAYS_PER_WEEK);
+    }
     out->silent_days = weeks.last_day - day_of(&episodes[out->episodes.count - 1]);
-    const bool holds = out->runs.per_week > 0
-                           ? out->runs.per_week * (double)(out->runs.weeks + 1) >= FEWEST_RUNS
-                           : out->silent_days >= STEADY_WEEKS * DAYS_PER_WEEK;
-    out->runs.per_week = holds ? out->runs.per_week : NAN;
+    const bool is_enough =
+        out->runs.per_week > 0
+            ? out->runs.per_week * SUSPECT_WEEKS >= FEWEST_RUNS || out->runs.has_lasted
+            : out->silent_days >= SUSPECT_WEEKS * DAYS_PER_WEEK;
+    out->runs.per_week = is_enough ? out->runs.per_week : NAN;
     /* A job that began has had no other schedule. */
-    const bool had_another = out->runs.per_week > 0 &&
-                             day_of(episodes) < out->runs.first_day - STEADY_WEEKS * DAYS_PER_WEEK;
+    const bool had_another = pace_holds(out->runs) && out->runs.per_week > 0 &&
+                             day_of(episodes) < out->runs.first_day - 2 * DAYS_PER_WEEK;
     out->scheduled = 0;
     while (had_another && day_of(&episodes[out->scheduled]) < out->runs.first_day) {
         out->scheduled++;
@@ -199,6 +210,7 @@ bool history_read(payer_history *out, const account *billed, const week_sums *we
     const size_t by_tariffs = find_change(out, billed, BY_ITS_TARIFFS);
     const size_t set_up = find_resize(out, by_skus > by_tariffs ? by_skus : by_tariffs);
     find_schedule(out, *weeks);
+    out->by_turns = last_stretch(out, billed, BY_ITS_SKUS).returns > 1;
     out->since = set_up > out->scheduled ? set_up : out->scheduled;
     return true;
 }

@@ -33,8 +33,8 @@ typedef struct {
     double months;
     week_sums no_weeks;
     period_spend all, rest;
-    tally changed, thin, silent, left[LEFT_COUNT];
-    double changed_to_usd; /* a month */
+    tally changed, suspect, unsettled, silent, left[LEFT_COUNT];
+    double changed_to_usd, suspect_to_usd; /* a month */
     bool is_what_if;
     payer_history history;
     billed_runs sum;

@@ -1,6 +1,6 @@
 /* Data grows, so runs that are far from a change of engine may have done other work. */
-#include <gsl/gsl_statistics.h>
 
+#include "evidence/usage/means.h"
 #include "evidence/usage/runs.h"
 
 enum { NEAR_RUNS = 7, NEAR_DAYS = 7 };
@@ -16,35 +16,33 @@ static bool is_compared(const run_facts *run)
 /* `edge` is one engine's run next to the change, and `step` leads away from the change. */
 static void mark_side(const job_runs *job, const run_facts *edge, ptrdiff_t step)
 {
-    size_t near = 0;
+    running_mean near = {0};
     const run_facts *farthest = edge;
     for (ptrdiff_t at = edge - job->first; at >= 0 && at < job->end - job->first; at += step) {
         const run_facts *run = &job->first[at];
-        if (near >= NEAR_RUNS &&
+        if (near.count >= NEAR_RUNS &&
             llabs(run->start_ms - edge->start_ms) >= (int64_t)NEAR_DAYS * MS_PER_DAY) {
             break;
         }
         farthest = run;
         if (is_compared(run) && run->engines == edge->engines) {
-            job->scratch[near++] = run->dbus;
+            mean_add(&near, run->dbus);
         }
     }
     const run_facts *low = step > 0 ? edge : farthest;
     const run_facts *high = step > 0 ? farthest : edge;
-    double *rest = job->scratch + near;
-    size_t far = 0;
+    running_mean far = {0};
     for (const run_facts *run = job->first; run < job->end; run++) {
         if ((run < low || run > high) && is_compared(run) && run->engines == edge->engines) {
-            rest[far++] = run->dbus;
+            mean_add(&far, run->dbus);
         }
     }
-    if (near < FEWEST_RUNS || far < NEAR_RUNS) {
+    if (near.count < FEWEST_RUNS || far.count < NEAR_RUNS) {
         return;
     }
-    const double means[] = {gsl_stats_mean(job->scratch, 1, near), gsl_stats_mean(rest, 1, far)};
-    const double error = gsl_stats_sd(rest, 1, far) * sqrt(1 / (double)near + 1 / (double)far);
-    const bool drifted = fmax(means[0], means[1]) > DRIFT_RATIO * fmin(means[0], means[1]) &&
-                         fabs(means[0] - means[1]) > STANDARD_ERRORS * error;
+    const double error = sqrt(far.squares / (far.count - 1) * (1 / near.count + 1 / far.count));
+    const bool drifted = fmax(near.mean, far.mean) > DRIFT_RATIO * fmin(near.mean, far.mean) &&
+                         fabs(near.mean - far.mean) > STANDARD_ERRORS * error;
     for (run_facts *run = job->first; drifted && run < job->end; run++) {
         run->drifted = run->drifted || ((run < low || run > high) && run->engines == edge->engines);
     }
@@ -64,13 +62,9 @@ static void mark_job(const job_runs *job)
     }
 }
 
-bool runs_mark_drift(const run_list *list)
+void runs_mark_drift(const run_list *list)
 {
-    job_runs job = {.scratch = malloc((list->runs.count + 1) * sizeof(double))};
-    const bool ok = job.scratch != NULL;
-    while (ok && runs_next_job(list, &job)) {
+    for (job_runs job = {NULL, NULL}; runs_next_job(list, &job);) {
         mark_job(&job);
     }
-    free(job.scratch);
-    return ok;
 }

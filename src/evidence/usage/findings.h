@@ -35,7 +35,13 @@ typedef enum {
     PHOTON_UNPRICED
 } photon_verdict;
 
-typedef enum { COMPARED_ALL, COMPARED_NEAR_CHANGE, COMPARED_SIDE_BY_SIDE } compared_runs;
+typedef enum {
+    COMPARED_ALL,
+    COMPARED_NEAR_CHANGE,
+    COMPARED_SIDE_BY_SIDE,
+    COMPARED_RESCHEDULED,
+    COMPARED_STREAM
+} compared_runs;
 
 typedef struct {
     subject job; /* all-in, over the runs that are compared */

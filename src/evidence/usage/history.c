@@ -31,6 +31,13 @@ static uint32_t payer_of(const account *billed, const usage_row *row)
     return of_run != NO_KEY ? book->owners.items[of_run].family : NO_KEY;
 }
 
+/* A stream's runs are the times between its restarts, so it goes by days. */
+static const run_facts *run_of(const run_list *runs, const usage_row *row)
+{
+    const uint32_t place = row->run != NO_KEY ? runs->places[row->run] : NO_KEY;
+    return place != NO_KEY && !runs->runs.items[place].of_stream ? &runs->runs.items[place] : NULL;
+}
+
 static int compare_pieces(const void *one, const void *other)
 {
     const history_piece *a = one;
@@ -67,11 +74,9 @@ bool history_find(history_pieces *out, period_spend *all, period_spend *rest, co
             add_spend(rest, billed, row);
             continue;
         }
-        const uint32_t place =
-            row->run != NO_KEY && payer < book->owners.count ? runs->places[row->run] : NO_KEY;
-        const run_facts *run = place != NO_KEY ? &runs->runs.items[place] : NULL;
-        const uint32_t key[] = {payer, billed->kind_tariffs[row->kind], place,
-                                run != NULL ? 0 : row->day};
+        const run_facts *run = payer < book->owners.count ? run_of(runs, row) : NULL;
+        const uint32_t key[] = {payer, billed->kind_tariffs[row->kind],
+                                run != NULL ? row->run : NO_KEY, run != NULL ? 0 : row->day};
         const uint32_t number = key_add(&keys, key, sizeof key);
         const history_piece next = {
             payer,       key[1], run != NULL ? run->start_ms : (int64_t)row->day * MS_PER_DAY,
@@ -92,5 +97,10 @@ bool history_find(history_pieces *out, period_spend *all, period_spend *rest, co
     key_set_free(&keys);
     free(counts);
     list_sort(out, compare_pieces);
+    bool joined = false;
+    ok = ok && history_join_redeploys(out, book, &joined);
+    if (joined) {
+        list_sort(out, compare_pieces);
+    }
     return ok;
 }

@@ -42,6 +42,10 @@ typedef struct {
 bool history_find(history_pieces *out, period_spend *all, period_spend *rest, const account *billed,
                   const run_list *runs);
 
+/* redeploys.c: gives the pieces of a job's earlier ids to its latest, and sets `*any` if there are
+ * such. They come by payer and time. False when memory runs out. */
+bool history_join_redeploys(history_pieces *all, const ledger *book, bool *any);
+
 /* A run, or a day. */
 typedef struct {
     const history_piece *pieces, *end;
@@ -56,7 +60,8 @@ typedef struct {
     size_t scheduled;    /* the first with today's schedule */
     pace runs;           /* a week, where that has changed */
     int32_t silent_days; /* since its last run */
-    bool by_day;         /* nothing says how many runs there were */
+    bool by_day;         /* nothing says how many runs there were, or they are a stream's */
+    bool by_turns;       /* it went back and forth between engines */
 } payer_history;
 
 /* changes.c: from one payer's pieces, and the period's weeks with nothing in them. `out` may be

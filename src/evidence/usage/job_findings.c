@@ -1,10 +1,11 @@
 /* What a job's runs show: Photon before and after, and durations. */
-#include <gsl/gsl_cdf.h>
+
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics.h>
 
 #include "base/order.h"
 #include "evidence/usage/findings.h"
+#include "evidence/usage/means.h"
 
 static const double MS_PER_MINUTE = 60000;
 static const double SAME_COST_SHARE = 0.05;
@@ -30,10 +31,6 @@ int subject_order(const void *one, const void *other)
                           text_order(a->name, b->name)};
     return first_order(orders, COUNT_OF(orders));
 }
-
-typedef struct {
-    double count, mean, error_squared; /* of the mean */
-} sample;
 
 static double dbus_of(const run_facts *run)
 {
@@ -61,32 +58,46 @@ static double all_in_usd_of(const run_facts *run)
     return run->usd + run->machines_usd;
 }
 
-static sample sample_of(const job_runs *job, uint8_t engine, double (*value_of)(const run_facts *))
-{
-    size_t count = 0;
-    for (const run_facts *run = job->first; run < job->end; run++) {
-        if (engine_of(run) == engine && run_is_typical(run) && !run->drifted &&
-            (run->has_timeline || (value_of != minutes_of && value_of != nodes_of))) {
-            job->scratch[count++] = value_of(run);
-        }
-    }
-    return (sample){(double)count, count > 0 ? gsl_stats_mean(job->scratch, 1, count) : NAN,
-                    count > 1 ? gsl_stats_variance(job->scratch, 1, count) / (double)count : NAN};
-}
-
-/* Welch's interval, since the two engines need not vary alike. */
 static two_means compare_engines(const job_runs *job, double (*value_of)(const run_facts *))
 {
-    const sample a = sample_of(job, ON_CLASSIC, value_of);
-    const sample b = sample_of(job, ON_PHOTON, value_of);
-    const double variance = a.error_squared + b.error_squared;
-    const double freedom = variance * variance /
-                           (a.error_squared * a.error_squared / (a.count - 1) +
-                            b.error_squared * b.error_squared / (b.count - 1));
-    const double margin = variance > 0 && freedom > 0
-                              ? gsl_cdf_tdist_Pinv(0.975, freedom) * sqrt(variance)
-                              : variance;
-    return (two_means){a.mean, b.mean, b.mean - a.mean - margin, b.mean - a.mean + margin};
+    running_mean sides[2] = {{0, 0, 0}, {0, 0, 0}};
+    for (const run_facts *run = job->first; run < job->end; run++) {
+        if ((engine_of(run) == ON_CLASSIC || engine_of(run) == ON_PHOTON) && run_is_typical(run) &&
+            !run->drifted &&
+            (run->has_timeline || (value_of != minutes_of && value_of != nodes_of))) {
+            mean_add(&sides[engine_of(run) == ON_PHOTON], value_of(run));
+        }
+    }
+    const interval change = mean_difference(&sides[0], &sides[1]);
+    return (two_means){sides[0].count > 0 ? sides[0].mean : NAN,
+                       sides[1].count > 0 ? sides[1].mean : NAN, change.low, change.high};
+}
+
+/* The mean time from one run to the next on an engine; NaN where they span under a week. */
+static double usual_gap_ms(const job_runs *job, uint32_t engine)
+{
+    double gaps = 0;
+    double sum_ms = 0;
+    for (const run_facts *run = job->first + 1; run < job->end; run++) {
+        const bool follows = engine_of(run) == engine && engine_of(run - 1) == engine;
+        gaps += follows;
+        sum_ms += follows ? (double)(run->start_ms - run[-1].start_ms) : 0;
+    }
+    return sum_ms >= (double)DAYS_PER_WEEK * MS_PER_DAY ? sum_ms / gaps : NAN;
+}
+
+static compared_runs judge_runs(const job_runs *job, size_t changes, compared_runs so_far)
+{
+    const double ratio = usual_gap_ms(job, ON_PHOTON) / usual_gap_ms(job, ON_CLASSIC);
+    if (job->first->of_stream) {
+        return COMPARED_STREAM;
+    }
+    /* A trial is two changes: there, and back. */
+    if (changes > 2) {
+        return COMPARED_SIDE_BY_SIDE;
+    }
+    return ratio >= OTHER_SCHEDULE_RATIO || ratio <= 1 / OTHER_SCHEDULE_RATIO ? COMPARED_RESCHEDULED
+                                                                              : so_far;
 }
 
 static photon_verdict judge(const photon_trial *trial)
@@ -97,8 +108,9 @@ static photon_verdict judge(const photon_trial *trial)
     if (trial->classic_runs < FEWEST_RUNS || trial->photon_runs < FEWEST_RUNS) {
         return PHOTON_TOO_FEW;
     }
-    if (trial->compared == COMPARED_SIDE_BY_SIDE &&
-        !may_be_same_work(trial->dbus.classic, trial->dbus.photon)) {
+    if (trial->compared == COMPARED_STREAM || trial->compared == COMPARED_RESCHEDULED ||
+        (trial->compared == COMPARED_SIDE_BY_SIDE &&
+         !may_be_same_work(trial->dbus.classic, trial->dbus.photon))) {
         return PHOTON_OTHER_WORK;
     }
     const two_means *usd = &trial->all_in_usd;
@@ -141,8 +153,7 @@ static bool add_trial(photon_trials *out, const ledger *book, const job_runs *jo
     if (trial.classic_runs == 0 || trial.photon_runs == 0) {
         return true;
     }
-    /* A trial is two changes: there, and back. */
-    trial.compared = changes > 2 ? COMPARED_SIDE_BY_SIDE : trial.compared;
+    trial.compared = judge_runs(job, changes, trial.compared);
     const two_means nodes = compare_engines(job, nodes_of);
     trial.same_machines = node_types[0] == node_types[1] &&
                           !(fabs(nodes.photon / nodes.classic - 1) > SAME_SIZE_SHARE);
@@ -165,12 +176,11 @@ static bool next_job(const ledger *book, const run_list *runs, job_runs *job)
 
 bool photon_trials_find(photon_trials *out, const account *billed, const run_list *runs)
 {
-    job_runs job = {.scratch = malloc((runs->runs.count + 1) * sizeof(double))};
-    bool ok = job.scratch != NULL;
+    job_runs job = {NULL, NULL};
+    bool ok = true;
     while (ok && next_job(&billed->book, runs, &job)) {
         ok = add_trial(out, &billed->book, &job);
     }
-    free(job.scratch);
     list_sort(out, subject_order);
     return ok;
 }
@@ -192,21 +202,21 @@ static void count_outcome(job_durations *sum, const run_facts *run)
     }
 }
 
-static bool add_durations(run_durations *out, const ledger *book, const job_runs *job)
+static bool add_durations(run_durations *out, const ledger *book, const job_runs *job,
+                          double *minutes)
 {
     job_durations sum = {
         .job = subject_of_job(book, job->first->job, 0), .p50_minutes = NAN, .p95_minutes = NAN};
     for (const run_facts *run = job->first; run < job->end; run++) {
         count_outcome(&sum, run);
         if (run->end == END_SUCCEEDED && !isnan(run->duration_ms)) {
-            job->scratch[sum.timed_runs++] = minutes_of(run);
+            minutes[sum.timed_runs++] = minutes_of(run);
         }
     }
     if (sum.timed_runs > 0) {
-        gsl_sort(job->scratch, 1, sum.timed_runs);
-        sum.p50_minutes = gsl_stats_quantile_from_sorted_data(job->scratch, 1, sum.timed_runs, 0.5);
-        sum.p95_minutes =
-            gsl_stats_quantile_from_sorted_data(job->scratch, 1, sum.timed_runs, 0.95);
+        gsl_sort(minutes, 1, sum.timed_runs);
+        sum.p50_minutes = gsl_stats_quantile_from_sorted_data(minutes, 1, sum.timed_runs, 0.5);
+        sum.p95_minutes = gsl_stats_quantile_from_sorted_data(minutes, 1, sum.timed_runs, 0.95);
     }
     bool ok = true;
     for (const run_facts *run = job->first; ok && run < job->end; run++) {
@@ -231,12 +241,13 @@ static int compare_slow(const void *one, const void *other)
 
 bool durations_find(run_durations *out, const account *billed, const run_list *runs)
 {
-    job_runs job = {.scratch = malloc((runs->runs.count + 1) * sizeof(double))};
-    bool ok = job.scratch != NULL;
+    job_runs job = {NULL, NULL};
+    double *minutes = malloc((runs->runs.count + 1) * sizeof *minutes);
+    bool ok = minutes != NULL;
     while (ok && next_job(&billed->book, runs, &job)) {
-        ok = add_durations(out, &billed->book, &job);
+        ok = add_durations(out, &billed->book, &job, minutes);
     }
-    free(job.scratch);
+    free(minutes);
     list_sort(&out->jobs, subject_order);
     list_sort(&out->slow, compare_slow);
     return ok;

@@ -1,10 +1,5 @@
 #include "evidence/usage/pace.h"
 
-#include <math.h>
-
-/* Three weeks on end are more than a month's close takes. */
-enum { EARLIER_WEEKS = 3 };
-
 static const double STEADY_RATIO = 1.2;
 static const double CLEAR_RATIO = 1.5;
 
@@ -50,7 +45,7 @@ pace pace_find(const week_sums *weeks)
         steady++;
     }
     /* The change may fall in the first steady week, or in the one before. */
-    const size_t sure = steady >= STEADY_WEEKS ? steady - 1 : 0;
+    const size_t sure = steady >= SUSPECT_WEEKS ? steady - 1 : 0;
     const double per_week = sure > 0 ? weeks_mean(weeks, sure) : NAN;
     /* What has stopped may also have begun within the period. */
     size_t end = weeks->count;
@@ -64,6 +59,9 @@ pace pace_find(const week_sums *weeks)
         clear += !alike;
         came_before = came_before || (alike && week > steady);
     }
-    return (pace){clear >= EARLIER_WEEKS && !came_before ? per_week : NAN, sure,
+    /* What begins must not count in full while what it replaced still counts. */
+    const bool has_lasted =
+        steady > LASTING_WEEKS || (steady == LASTING_WEEKS && weeks->amounts[sure] >= per_week);
+    return (pace){clear >= EARLIER_WEEKS && !came_before ? per_week : NAN, has_lasted,
                   weeks->last_day + 1 - (int32_t)sure * DAYS_PER_WEEK};
 }

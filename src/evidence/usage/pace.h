@@ -3,9 +3,14 @@
 #ifndef EVIDENCE_USAGE_PACE_H
 #define EVIDENCE_USAGE_PACE_H
 
+#include <math.h>
+
 #include "evidence/usage/period.h"
 
-enum { MAX_PACE_WEEKS = 53, STEADY_WEEKS = 2 };
+/* A holiday or a backfill can look like a change for two or three weeks. */
+enum { MAX_PACE_WEEKS = 53, SUSPECT_WEEKS = 2, LASTING_WEEKS = 4 };
+/* Three weeks on end are more than a month's close takes. */
+enum { EARLIER_WEEKS = 3 };
 
 #define WEEKS_PER_MONTH (HOURS_PER_MONTH / 24.0 / DAYS_PER_WEEK)
 
@@ -23,9 +28,14 @@ double weeks_mean(const week_sums *weeks, size_t latest);
 
 typedef struct {
     double per_week; /* NaN where there is no new pace */
-    size_t weeks;
-    int32_t first_day; /* of those weeks; the change came up to STEADY_WEEKS earlier */
+    bool has_lasted;
+    int32_t first_day; /* of the weeks that are surely at it; the change came up to two earlier */
 } pace;
+
+static inline bool pace_holds(pace found)
+{
+    return !isnan(found.per_week) && found.has_lasted;
+}
 
 pace pace_find(const week_sums *weeks);
 

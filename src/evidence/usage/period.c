@@ -12,7 +12,7 @@ typedef struct {
 } day_usage;
 
 typedef struct {
-    double usual_s, longest_s;
+    double usual_s, weekly_s, longest_s;
 } idle_time;
 
 static day_usage *list_days(const usage_rows *rows, day_range *days, arena *memory)
@@ -65,11 +65,12 @@ static int32_t mark_missing(const day_usage *days, size_t count, double *scratch
     return marked;
 }
 
-/* The usual time is the median, over days with usage, of the longest wait that ends on the day. */
+/* The usual time is the median, over days with usage, of the longest wait that ends on the day.
+ * The weekly one is reached on one day in seven. */
 static idle_time find_idle_time(const day_usage *days, size_t count, const bool *missing,
                                 double *scratch)
 {
-    idle_time idle = {0, 0};
+    idle_time idle = {0, 0, 0};
     size_t used = 0;
     double waited_s = 0;
     for (size_t day = 0; day < count; day++) {
@@ -85,6 +86,9 @@ static idle_time find_idle_time(const day_usage *days, size_t count, const bool 
         }
     }
     idle.usual_s = used > 0 ? gsl_stats_median(scratch, 1, used) : SECONDS_PER_DAY;
+    idle.weekly_s = used >= DAYS_PER_WEEK
+                        ? gsl_stats_select(scratch, 1, used, used - used / DAYS_PER_WEEK)
+                        : idle.usual_s;
     return idle;
 }
 
@@ -110,7 +114,9 @@ static void find_edges(billing_period *out, const ledger *book, idle_time idle)
         SECONDS_PER_DAY;
     const double whole = fmax(ceil(days), 1);
     out->length_days =
-        (days > 1 && (whole - days) * SECONDS_PER_DAY > slack_s ? days : whole) - out->missing_days;
+        (days > 1 && (whole - days) * SECONDS_PER_DAY > idle.weekly_s + SECONDS_PER_HOUR ? days
+                                                                                         : whole) -
+        out->missing_days;
     out->never_idle = idle.usual_s == 0;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/order.h"
 
-enum { ENGINES = 4 };
+enum { ENGINES = 4, STREAM_DAYS = 2 };
 
 /* What is needed only until a run is summed up. */
 typedef struct {
@@ -110,6 +110,9 @@ static bool settle(const account *billed, run_facts *run, const run_sums *sum)
     for (uint32_t engine = 0; engine < ENGINES; engine++) {
         run->engines |= (uint8_t)((sum->quantities[engine] != 0) << engine);
     }
+    run->of_stream = run->engines != 0 &&
+                     sum->last_end_s - sum->first_end_s > STREAM_DAYS * SECONDS_PER_DAY &&
+                     (!run->has_timeline || run->attempts <= 1); /* a repair may come days later */
     if (run->engines == 0) {
         run->dbus = run->machines_usd = run->usd = 0;
     }
@@ -125,6 +128,20 @@ static bool settle(const account *billed, run_facts *run, const run_sums *sum)
     }
     return run->engines != 0 ||
            (run->has_timeline && !never_ran && is_within_bill(billed, run->start_ms));
+}
+
+static void mark_streams(const run_list *list)
+{
+    for (job_runs job = {NULL, NULL}; runs_next_job(list, &job);) {
+        size_t lasting = 0;
+        for (const run_facts *run = job.first; run < job.end; run++) {
+            lasting += run->of_stream;
+        }
+        for (run_facts *run = job.first; run < job.end; run++) {
+            /* One run that hung makes no stream of a nightly job. */
+            run->of_stream = 4 * lasting >= (size_t)(job.end - job.first);
+        }
+    }
 }
 
 bool runs_find(run_list *out, account *billed)
@@ -157,7 +174,9 @@ bool runs_find(run_list *out, account *billed)
     for (uint32_t place = 0; place < out->runs.count; place++) {
         out->places[runs[place].run] = place;
     }
-    return runs_mark_drift(out);
+    mark_streams(out);
+    runs_mark_drift(out);
+    return true;
 }
 
 void runs_free(run_list *list)

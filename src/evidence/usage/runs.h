@@ -8,6 +8,9 @@ enum { ON_CLASSIC = 1U, ON_PHOTON = 2U, ON_SERVERLESS = 4U, ON_OTHER = 8U };
 
 enum { FEWEST_RUNS = 3 }; /* to say anything of a mean */
 
+/* Runs that come twice as often may each do half the work. */
+#define OTHER_SCHEDULE_RATIO 2.0
+
 /* Start-up is a larger part of a shorter run, which lowers its average size. */
 #define SAME_SIZE_SHARE 0.2
 
@@ -25,8 +28,9 @@ typedef struct {
     double lost_ms;     /* in attempts that did not succeed */
     uint32_t attempts;
     run_end end;
-    bool cut;     /* the usage may lack its start or its end */
-    bool drifted; /* unlike its engine's runs near the job's last change of engine */
+    bool cut;       /* the usage may lack its start or its end */
+    bool of_stream; /* some run of its job went on for days */
+    bool drifted;   /* unlike its engine's runs near the job's last change of engine */
 } run_facts;
 
 typedef struct {
@@ -41,14 +45,14 @@ void runs_free(run_list *list);
 
 typedef struct {
     run_facts *first, *end;
-    double *scratch; /* a place for each run */
+
 } job_runs;
 
 /* Moves on to the next job, from a zeroed `job` to the first. False after the last. */
 bool runs_next_job(const run_list *list, job_runs *job);
 
-/* drift.c: sets `drifted`. False when memory runs out. */
-bool runs_mark_drift(const run_list *list);
+/* drift.c: sets `drifted`. */
+void runs_mark_drift(const run_list *list);
 
 /* Whether the run stands for what the job takes: it is whole, and did not fail. */
 static inline bool run_is_typical(const run_facts *run)

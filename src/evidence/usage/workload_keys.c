@@ -199,9 +199,9 @@ static double dbus_per_run(const billed_runs *sum)
 }
 
 /* Drops another option's runs where they were no fair trial, and charges them with its failures.
- * Gives whether what is left rests on few runs. */
-static bool weigh_trial(const run_keys *to, const billed_runs *today, const billed_runs *typical,
-                        billed_runs *other)
+ * Gives whether what is left fails to show which of the two costs less. */
+static bool weigh_trial(const run_keys *to, bool by_turns, const billed_runs *today,
+                        const billed_runs *typical, billed_runs *other)
 {
     const bool is_thin = other->runs < FEWEST_RUNS || today->runs < FEWEST_RUNS;
     const double excess = (1 + other->failed_dbus / other->dbus) /
@@ -218,12 +218,15 @@ static bool weigh_trial(const run_keys *to, const billed_runs *today, const bill
                       format_percent(excess - 1).text);
         other->runs /= excess;
     }
-    buffer_puts(to->note, is_thin ? "; " TOO_FEW_RUNS "." : ".");
-    return is_thin;
+    const interval change = mean_difference(&typical->run_usd, &other->run_usd);
+    const bool is_settled = !is_thin && !by_turns && (change.low > 0 || change.high < 0);
+    buffer_printf(to->note, "%s%s.", is_settled ? "" : "; ",
+                  is_settled ? "" : mark_of_unsettled(other->line.option).text);
+    return !is_settled;
 }
 
 bool billed_runs_write(const run_keys *to, const payer_history *history, const billed_runs *today,
-                       size_t comparable, bool *is_thin)
+                       size_t comparable, bool *is_unsettled)
 {
     static const option_id options[] = {OPTION_CLASSIC, OPTION_PHOTON, OPTION_SERVERLESS};
     if (today->line.option == OPTION_SERVERLESS) {
@@ -248,7 +251,8 @@ bool billed_runs_write(const run_keys *to, const payer_history *history, const b
     }
     for (size_t i = 0; ok && i < COUNT_OF(options); i++) {
         if (&on[i] != typical && on[i].runs > 0) {
-            *is_thin = weigh_trial(to, today, typical, &on[i]) || *is_thin;
+            *is_unsettled =
+                weigh_trial(to, history->by_turns, today, typical, &on[i]) || *is_unsettled;
         }
     }
     if (ok) {

@@ -26,7 +26,10 @@ static const struct {
     [COMPARED_NEAR_CHANGE] = {"near the change",
                               "; its runs changed over time, so only those near the switch count"},
     [COMPARED_SIDE_BY_SIDE] = {"side by side",
-                               "; it uses both engines by turns, perhaps for different work"}};
+                               "; it uses both engines by turns, perhaps for different work"},
+    [COMPARED_RESCHEDULED] = {"other schedule", "; its schedule changed too"},
+    [COMPARED_STREAM] = {
+        "stream", "; its runs last for days, as a stream's do from one restart to the next"}};
 
 static void write_means(table *grid, const two_means *means, bool is_money)
 {

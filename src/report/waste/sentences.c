@@ -29,7 +29,7 @@ void say_advice(page *to, const application *app, double sla_hours)
         to, STYLE_FAINT,
         "At the size that ran, %s%s, the replay came out %s%% too %s. All runtimes are corrected "
         "by that.",
-        app_ran_below_peak(app) ? "a peak of " : "", format_size(advice->ran_workers).text,
+        app_ran_below_peak(app) ? "scaling up to " : "", format_size(advice->ran_workers).text,
         format_fixed(fabs(advice->error) * 100, 1).text, advice->error < 0 ? "fast" : "slow");
     if (best == NULL) {
         page_say(to, STYLE_PLAIN, "No size is recommended: %s.", advice->withheld);
@@ -138,15 +138,26 @@ static void note_fleet(page *to, const app_fleet *fleet, const fleet_totals *tot
     size_t doubtful = 0;
     size_t without_fee = 0;
     size_t by_executors = 0;
+    size_t failed = 0;
+    size_t sharing = 0;
     for (size_t i = 0; i < fleet->apps.count; i++) {
         partial += fleet->apps.items[i]->partial;
         doubtful += fleet->apps.items[i]->lacks_events;
+        failed += fleet->apps.items[i]->failed;
+        sharing += fleet->apps.items[i]->cost.shares_hosts;
         without_fee += fleet->apps.items[i]->cost.lacks_fee;
         by_executors += fleet->apps.items[i]->cost.by_executors;
     }
     if (partial > 0) {
         page_caution(to, "Partial: %s live, cut short or compacted, so the totals are too low.",
                      format_count((double)partial, "log").text);
+    }
+    if (failed > 0) {
+        page_caution(to, "%s ended in a failure.", format_count((double)failed, "run").text);
+    }
+    if (sharing > 0) {
+        page_caution(to, "%s held the same hosts at once, and share their cost.",
+                     format_count((double)sharing, "application").text);
     }
     if (without_fee > 0) {
         page_caution(to, "For %s the platform's fee is not known, so only machines are counted.",

@@ -1,0 +1,21 @@
+/* Means of runs, and whether two of them differ. */
+#ifndef EVIDENCE_USAGE_MEANS_H
+#define EVIDENCE_USAGE_MEANS_H
+
+/* Starts zeroed. */
+typedef struct {
+    double count, mean;
+    double squares; /* about the mean */
+} running_mean;
+
+void mean_add(running_mean *to, double value);
+
+typedef struct {
+    double low, high;
+} interval;
+
+/* Welch's 95% interval for b - a, since the two need not vary alike. NaN with under two of either.
+ */
+interval mean_difference(const running_mean *a, const running_mean *b);
+
+#endif

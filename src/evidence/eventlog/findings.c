@@ -194,7 +194,8 @@ static finding_words failed_words(app_run *run, const stage_run *stage)
         const bool is_lost =
             task->ending == ENDED_WELL &&
             (run->events->tally.exited_badly || run->stages.items[task->stage].abandoned);
-        *(is_lost ? &lost : &counts[task->ending]) += task->fate == PART_FAILED;
+        lost += is_lost && task->fate == PART_FAILED;
+        counts[task->ending] += !is_lost && task->fate == PART_FAILED;
     }
     if (lost > 0) {
         buffer_printf(&text, "%s lost with their %s", format_number(lost, 4).text,

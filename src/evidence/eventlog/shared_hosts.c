@@ -58,8 +58,8 @@ static void charge_share(application *app, double share)
 bool fleet_share_hosts(const app_fleet *fleet)
 {
     LIST(host_change) changes = {0};
-    host_time *times = calloc(fleet->apps.count + 1, sizeof *times);
-    bool ok = times != NULL;
+    host_time *shares = calloc(fleet->apps.count + 1, sizeof *shares);
+    bool ok = shares != NULL;
     for (size_t i = 0; i < fleet->apps.count; i++) {
         const application *app = fleet->apps.items[i];
         for (size_t host = 0; ok && host < app->host_count; host++) {
@@ -71,14 +71,14 @@ bool fleet_share_hosts(const app_fleet *fleet)
     }
     if (ok) {
         list_sort(&changes, compare_changes);
-        sum_times(changes.items, changes.count, times);
+        sum_times(changes.items, changes.count, shares);
     }
     for (size_t i = 0; ok && i < fleet->apps.count; i++) {
-        if (times[i].own_ms < (1 - LEAST_SHARED) * times[i].held_ms) {
-            charge_share(fleet->apps.items[i], times[i].own_ms / times[i].held_ms);
+        if (shares[i].own_ms < (1 - LEAST_SHARED) * shares[i].held_ms) {
+            charge_share(fleet->apps.items[i], shares[i].own_ms / shares[i].held_ms);
         }
     }
     free(changes.items);
-    free(times);
+    free(shares);
     return ok;
 }

@@ -38,6 +38,7 @@ bool carry_over(edit *work, const sheet *from, key_id key, sheet *table, key_id 
 {
     const size_t from_row = from == table ? row : 0;
     const bool was_set = sheet_history(from, key, from_row) == CELL_SET;
+    buffer_clear(&work->scratch);
     const cell content = sheet_copy(from, key, from_row, &work->scratch, &work->state->memory);
     if (work->scratch.failed || !add_change(work, table, to, row, content, err)) {
         return fail_memory(err);

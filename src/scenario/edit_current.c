@@ -73,24 +73,51 @@ static bool restate(const move *it, key_id key, key_id source, double factor, tc
                              restate_cell(it, key, content, err);
 }
 
-/* A speed-up becomes a runtime where it would no longer count: on the new option, or with no time
- * there. */
+static bool clear(const move *it, key_id key, tco_error *err)
+{
+    return !sheet_has(&it->work->state->workloads, key, it->row) ||
+           restate_cell(it, key, (cell){NAN, NULL}, err);
+}
+
+/* Where the new option has no time, the others' speed-ups become runtimes. */
 static bool restate_speedups(const move *it, tco_error *err)
 {
-    const bool sized = !isnan(it->old_hours);
-    const double ratio = isnan(it->ratio) ? 1 : it->ratio;
+    const bool keeps_shared = !option_is(it->to, TRAIT_QUANTON) &&
+                              sheet_has(&it->work->state->workloads, KEY_SPEEDUP_QUANTON, it->row);
     bool ok = true;
     for (option_id option = 0; ok && option < OPTION_COUNT; option++) {
-        const key_id key = speedup_for(it, option);
-        if (key < KEY_COUNT && sized && (option == it->to || isnan(it->ratio))) {
+        const key_id key = option != it->to ? speedup_for(it, option) : KEY_COUNT;
+        /* Whether a default runtime.quanton applies depends on `current`. */
+        const bool is_fickle =
+            option_is(option, TRAIT_QUANTON) && option != it->from && option != it->to &&
+            sheet_has(&it->work->state->defaults, KEY_RUNTIME_QUANTON, 0) &&
+            (option_is(it->from, TRAIT_QUANTON) || option_is(it->to, TRAIT_QUANTON));
+        if (is_fickle && runtime_for(it, option) == KEY_RUNTIME_QUANTON) {
+            ok = restate(it, runtime_key(option), KEY_RUNTIME_QUANTON, 1, err);
+        } else if (key < KEY_COUNT && (isnan(it->ratio) || is_fickle) && !isnan(it->old_hours)) {
             ok = restate(it, runtime_key(option), it->today, 1 / number_of(it, key), err);
-        } else if (key < KEY_COUNT && option != it->to) {
-            const bool shared = key == KEY_SPEEDUP_QUANTON && !option_is(it->to, TRAIT_QUANTON);
-            ok = restate(it, shared ? key : speedup_key(option), key, ratio, err);
+        } else if (key < KEY_COUNT) {
+            ok = restate(it, keeps_shared ? key : speedup_key(option), key,
+                         isnan(it->ratio) ? 1 : it->ratio, err);
         }
     }
-    return ok && (sized || (restate(it, KEY_NODE_HOURS, KEY_NODE_HOURS, ratio, err) &&
-                            restate_cell(it, speedup_key(it->from), (cell){ratio, NULL}, err)));
+    return ok;
+}
+
+/* The old option gets a speed-up in its turn, so that an uncertain time stays one input for both.
+ */
+static bool turn_speedup(const move *it, tco_error *err)
+{
+    const double ratio = isnan(it->ratio) ? 1 : it->ratio;
+    /* A speed-up for one Quanton option would yield to runtime.quanton, or hide it from the other.
+     */
+    const bool yields = option_is(it->from, TRAIT_QUANTON) && !isnan(it->old_hours) &&
+                        scenario_may_give(it->work->state, KEY_RUNTIME_QUANTON);
+    return clear(it, KEY_RUNTIME, err) && clear(it, runtime_key(it->from), err) &&
+           restate(it, it->today == KEY_NODE_HOURS ? KEY_NODE_HOURS : runtime_key(it->to),
+                   it->today, ratio, err) &&
+           (!yields ? restate_cell(it, speedup_key(it->from), (cell){ratio, NULL}, err)
+                    : restate(it, runtime_key(it->from), it->today, 1, err));
 }
 
 /* Today's time goes under the name of the option that it was taken on. */
@@ -145,7 +172,12 @@ static bool restate_workload(move *it, tco_error *err)
         (!option_is(it->to, TRAIT_BY_DBUS) || isnan(number_of(it, KEY_SERVERLESS_DBUS)))) {
         return !has_edited_runtime(it) || pin_today(it, err);
     }
-    return pin_today(it, err) && hide_default(it, err) && restate_speedups(it, err);
+    /* Speed-ups for the old option counted for nothing, and must not begin to. */
+    const bool by_speedup = speedup_for(it, it->to) < KEY_COUNT || isnan(it->old_hours);
+    return clear(it, speedup_key(it->from), err) &&
+           (!option_is(it->from, TRAIT_QUANTON) || clear(it, KEY_SPEEDUP_QUANTON, err)) &&
+           (by_speedup ? turn_speedup(it, err) : pin_today(it, err) && hide_default(it, err)) &&
+           restate_speedups(it, err);
 }
 
 bool restate_runtimes(edit *work, double chosen, tco_error *err)

@@ -65,7 +65,7 @@ bool marked_range(const scenario *state, size_t row, double *low, double *high)
     const double workers = scenario_get(state, KEY_WORKERS, row).number;
     *low = first.value;
     *high = rest != NULL ? number_read(rest, MARK_USUAL).value : NAN;
-    return *low < *high && workers >= *low && workers <= *high &&
+    return *low < *high && workers >= *low && workers <= *high && workers != floor(workers) &&
            !scenario_edited(state, KEY_WORKERS, row);
 }
 

@@ -296,7 +296,7 @@ class Histories(Case):
             self.assertEqual(self.minutes(), [{"classic": runs[-1][1]}])
 
     def test_a_job_that_stopped_is_in_no_total(self):
-        for days, deleted in ((range(55), False), (range(20, 50), False), (range(0, 60, 10), True)):
+        for days, deleted in ((range(55), False), (range(20, 50), False), (range(0, 60, 10), True), (range(69), True)):
             self.assertEqual((self.imported([(day, 60) for day in days], deleted=deleted), self.other_usd), ([], 0))
             self.assertRegex(self.scenario["note"], r"1 workload stopped, .*\(etl\)")
 
@@ -348,10 +348,17 @@ class Histories(Case):
         self.imported([(day, 300, "photon") if day % 7 == 3 else (day, 30) for day in self.DAYS])
         self.assertEqual((self.minutes(), self.photon_verdict()), ([{"classic": 30}, {"photon": 300}], "too unlike to compare"))
         daily = [(day, 120) for day in self.DAYS]
-        self.imported(daily + [(40.5, 5, "photon")])
-        self.assertEqual(self.minutes(), [{"classic": 120}])
-        self.imported(daily + [(83.5, 5, "photon")])
-        self.assertEqual(self.minutes(), [{"classic": 120}, {"photon": 5}])
+        for day in (40.5, 83.5):
+            self.imported(daily + [(day, 5, "photon")])
+            self.assertEqual(self.minutes(), [{"classic": 120}, {"photon": 5}])
+
+    def test_a_new_job_counts_without_its_first_load(self):
+        self.imported([(45, 23 * 60)] + [(day, 10) for day in self.DAYS[46:]])
+        self.assertEqual(self.minutes(), [{"classic": 10}])
+
+    def test_a_job_that_became_a_stream_has_not_stopped(self):
+        [job] = self.imported([(day, 60) for day in range(42)] + [(42, 42 * 1440)])
+        self.assertEqual((job["node_hours"], self.other_usd), (240, 0))
 
     def test_a_trial_pays_for_its_failures(self):
         trial = [(40.5 + day, 50, "photon", *["failed"] * (day < 6)) for day in range(10)]

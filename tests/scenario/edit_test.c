@@ -183,7 +183,8 @@ TEST(a_move_to_a_measured_option_keeps_every_measurement)
         "'nodes': 2, 'runtime': {'classic': '3h', 'photon': '1h'}, 'speedup': {'quanton': 2}",
         "'nodes': 2, 'runtime': {'samples': ['2h', '4h']}, 'speedup': {'photon': 3, 'quanton': 2}",
         "'nodes': 2, 'node_hours': 6, 'speedup': {'photon': 3, 'quanton': 2}",
-        "'node_hours': 6, 'speedup': {'photon': 3, 'quanton': 2}"};
+        "'node_hours': 6, 'speedup': {'photon': 3, 'quanton': 2}",
+        "'nodes': 2, 'runtime': {'classic': '3h', 'quanton': '90m'}, 'speedup': {'photon': 3}"};
     static const struct {
         option_id option;
         double usd;

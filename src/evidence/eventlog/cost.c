@@ -115,6 +115,8 @@ static void count_workers(app_run *run, double vcpus)
     const char *master = app->settings[SETTING_MASTER];
     const bool on_pods = !isnan(vcpus) && (ran_serverless(app) ||
                                            (master != NULL && name_after(master, "k8s:") != NULL));
+    /* Pods are counted by their cores, and these others have their machines to themselves. */
+    app->host_count = on_pods || app->on_databricks || app->single_node ? 0 : app->host_count;
     const double duration_ms = fmax(app->sums[SUM_DURATION], 1);
     const double peak = on_pods ? run->peak_cores / vcpus : app->sums[SUM_PEAK_HOSTS];
     const double ordered = setting_number(app, SETTING_WORKERS);

@@ -41,12 +41,27 @@ static bool follow_lives(app_run *run, bool *released)
 
 typedef struct {
     double executors, cores;
+    int64_t since_ms; /* it has held some executor */
 } host_load;
 
-static void follow_hosts(app_run *run, const sort_item *changes, size_t count, host_load *hosts)
+/* Two clusters may have the same private addresses. */
+static uint64_t cluster_mark(const application *app)
 {
+    static const setting_id ids[] = {SETTING_PLATFORM, SETTING_CLUSTER_ID};
+    uint64_t mark = 0;
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        const char *text = app->settings[ids[i]] != NULL ? app->settings[ids[i]] : "";
+        mark = hash_bytes(text, strlen(text), mark);
+    }
+    return mark;
+}
+
+static void follow_hosts(app_run *run, const sort_item *changes, size_t count, host_load *hosts,
+                         host_span *spans)
+{
+    const uint64_t mark = cluster_mark(run->app);
     double *sums = run->app->sums;
-    host_load all = {0, 0};
+    host_load all = {0, 0, 0};
     double used_hosts = 0;
     for (size_t i = 0; i < count; i++) {
         host_load *host = &hosts[changes[i].tag];
@@ -55,8 +70,14 @@ static void follow_hosts(app_run *run, const sort_item *changes, size_t count, h
         const uint64_t passed_ms = i > 0 ? changes[i].key / 2 - changes[i - 1].key / 2 : 0;
         run->host_ms += used_hosts * (double)passed_ms;
         used_hosts += (host->executors + sign > 0) - (host->executors > 0);
-        *host = (host_load){host->executors + sign, host->cores + cores};
-        all = (host_load){all.executors + sign, all.cores + cores};
+        const int64_t at_ms = (int64_t)(changes[i].key / 2);
+        *host = (host_load){host->executors + sign, host->cores + cores,
+                            host->executors == 0 ? at_ms : host->since_ms};
+        if (host->executors == 0) {
+            spans[run->app->host_count++] = (host_span){
+                run->executors.items[changes[i].index].added->host ^ mark, host->since_ms, at_ms};
+        }
+        all = (host_load){all.executors + sign, all.cores + cores, 0};
         sums[SUM_PEAK_EXECUTORS] = fmax(sums[SUM_PEAK_EXECUTORS], all.executors);
         sums[SUM_PEAK_HOSTS] = fmax(sums[SUM_PEAK_HOSTS], used_hosts);
         run->peak_cores = fmax(run->peak_cores, all.cores);
@@ -75,17 +96,10 @@ static bool count_hosts(app_run *run)
     bool ok = changes != NULL && loads != NULL && spans != NULL;
     for (uint32_t i = 0; ok && i < run->executors.count; i++) {
         const executor_life *life = &run->executors.items[i];
-        const size_t known = key_count(&hosts);
+
         const uint32_t host = key_add(&hosts, &life->added->host, sizeof life->added->host);
         const double ms = (double)(life->until_ms - life->from_ms);
         ok = host != NO_KEY;
-        if (ok) {
-            const host_span before =
-                host < known ? spans[host] : (host_span){life->added->host, INT64_MAX, 0};
-            spans[host] = (host_span){before.host, earlier_of(before.from_ms, life->from_ms),
-                                      later_of(before.until_ms, life->until_ms)};
-        }
-
         sums[SUM_EXECUTOR_TIME] += ms;
         sums[SUM_ALLOCATED] += ms * life->added->cores;
         run->app->single_node = run->app->single_node || life->added->is_driver;
@@ -97,11 +111,11 @@ static bool count_hosts(app_run *run)
     }
     ok = ok && sort_items(changes, count);
     if (ok) {
-        follow_hosts(run, changes, count, loads);
+        follow_hosts(run, changes, count, loads, spans);
+        run->app->hosts = spans;
     }
     sums[SUM_HOSTS] = (double)key_count(&hosts);
-    run->app->hosts = spans;
-    run->app->host_count = run->app->on_databricks || run->app->single_node ? 0 : key_count(&hosts);
+
     key_set_free(&hosts);
     return ok;
 }

@@ -119,13 +119,16 @@ static void set_kinds_apart(job_run *runs, size_t count)
  */
 static void add_attempt(job_run *to, const job_run *later)
 {
+    const bool is_retry = compare_texts(to->app->settings[SETTING_CLUSTER_NAME],
+                                        later->app->settings[SETTING_CLUSTER_NAME]) == 0;
+    to->failed = later->failed || (to->failed && !is_retry);
     to->app = later->app;
     const int64_t both_ms =
         later->app->run_id != NULL && later->app->cost.driver == NULL
             ? later_of(earlier_of(to->end_ms, later->end_ms) - later->start_ms, 0)
             : 0;
     to->end_ms = later_of(to->end_ms, later->end_ms);
-    to->failed = later->failed;
+
     to->hours += later->hours - (double)both_ms / MS_PER_HOUR;
     to->worker_hours += later->worker_hours + (double)both_ms / MS_PER_HOUR;
     to->read_gib += later->read_gib;

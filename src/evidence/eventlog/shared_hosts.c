@@ -64,9 +64,8 @@ bool fleet_share_hosts(const app_fleet *fleet)
         const application *app = fleet->apps.items[i];
         for (size_t host = 0; ok && host < app->host_count; host++) {
             const host_span *held = &app->hosts[host];
-            ok = held->until_ms <= held->from_ms ||
-                 (list_add(&changes, (host_change){held->host, held->from_ms, i, 1}) &&
-                  list_add(&changes, (host_change){held->host, held->until_ms, i, -1}));
+            ok = list_add(&changes, (host_change){held->host, held->from_ms, i, 1}) &&
+                 list_add(&changes, (host_change){held->host, held->until_ms, i, -1});
         }
     }
     if (ok) {

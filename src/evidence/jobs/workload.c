@@ -98,7 +98,7 @@ static figure choose_workers(job_workload *work)
         work->caveats |= CAVEAT(AUTOSCALE_FITTED);
         /* A triangle's median cannot lie in the outer three tenths, where many clusters spend their
          * time. A fraction is such an average, and a whole number a size that was fixed. */
-        work->marks_range = (mode == low || mode == high) && (had_range || mean != floor(mean));
+        work->marks_range = (mode == low || mode == high) && mean != floor(mean);
         return work->marks_range ? (figure){SHAPE_EXACT, mean, mean, mean, mean}
                                  : value_triangle(low, mode, high);
     }

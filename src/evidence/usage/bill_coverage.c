@@ -1,6 +1,6 @@
 /* What an imported scenario covers, leaves out and assumes. */
 #include "base/error.h"
-#include "base/order.h"
+
 #include "evidence/usage/conversion.h"
 #include "evidence/usage/spend.h"
 
@@ -74,25 +74,25 @@ static void remark_doubts(const conversion *job)
 typedef struct {
     double usd;
     pace rest;
-    double replaced_usd;          /* of the work that stopped */
-    double total_usd, recent_usd; /* with the workloads; and what the last weeks ran at */
+    double replaced_usd; /* of the work that stopped */
+    double total_usd;    /* with the workloads */
 } outlook;
 
 /* Clusters and jobs come and go, and the young ones count only at their average. So what stopped is
  * taken off only as far as the account's last weeks show that nothing took its place. */
 static outlook look_ahead(const conversion *job, double other_usd)
 {
-    outlook ahead = {other_usd / job->months, pace_find(&job->rest.weekly_usd), 0, 0, NAN};
+    outlook ahead = {other_usd / job->months, pace_find(&job->rest.weekly_usd), 0, 0};
     if (pace_holds(ahead.rest)) {
         ahead.usd = fmax(other_usd - job->rest.usd, 0) / job->months +
                     ahead.rest.per_week * WEEKS_PER_MONTH;
     }
-    const size_t weeks = smaller(job->all.weekly_usd.count, LASTING_WEEKS);
+
     const double known_usd =
         (job->left[LEFT_IN].usd - job->changed.usd) / job->months + job->changed_to_usd + ahead.usd;
-    ahead.recent_usd = weeks_mean(&job->all.weekly_usd, weeks) * WEEKS_PER_MONTH;
-    const double gap_usd =
-        ahead.recent_usd - known_usd > 0.01 * known_usd ? ahead.recent_usd - known_usd : 0;
+    const double since_usd =
+        weeks_mean(&job->all.weekly_usd, job->weeks_since_stop) * WEEKS_PER_MONTH;
+    const double gap_usd = since_usd - known_usd > 0.01 * known_usd ? since_usd - known_usd : 0;
     ahead.replaced_usd = fmin(gap_usd, job->left[LEFT_STOPPED].usd / job->months);
     ahead.usd += ahead.replaced_usd;
     ahead.total_usd = known_usd + ahead.replaced_usd;
@@ -124,14 +124,15 @@ static void remark_outlook(const conversion *job, const outlook *ahead)
                    ahead->rest.has_lasted ? "first" : "second, as that has not lasted four weeks");
     }
     /* Growth that is no step is in no workload's own history. */
+    const double recent_usd = weeks_mean(weeks, LASTING_WEEKS) * WEEKS_PER_MONTH;
     const double last_usd = weeks->amounts[0] * WEEKS_PER_MONTH;
     if (weeks->count > LASTING_WEEKS &&
-        (ahead->total_usd < fmin(ahead->recent_usd, last_usd) * (1 - NOTABLE_SHARE) ||
-         ahead->total_usd > fmax(ahead->recent_usd, last_usd) * (1 + NOTABLE_SHARE))) {
+        (ahead->total_usd < fmin(recent_usd, last_usd) * (1 - NOTABLE_SHARE) ||
+         ahead->total_usd > fmax(recent_usd, last_usd) * (1 + NOTABLE_SHARE))) {
         draft_note(job->out,
                    "The last four weeks ran at %s a month, and the scenario has %s; give a later "
                    "--since if they are the better guide.",
-                   format_usd(ahead->recent_usd).text, format_usd(ahead->total_usd).text);
+                   format_usd(recent_usd).text, format_usd(ahead->total_usd).text);
     }
     if (weeks->count < LASTING_WEEKS + EARLIER_WEEKS) {
         const bool has_days = job->billed.request.days.first != ALL_DAYS.first &&

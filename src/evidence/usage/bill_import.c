@@ -2,6 +2,7 @@
 #include "evidence/usage/bill_import.h"
 
 #include "base/error.h"
+#include "base/order.h"
 #include "evidence/usage/conversion.h"
 #include "evidence/usage/findings.h"
 
@@ -164,15 +165,9 @@ static bool write_line(conversion *job, const payer *each, schedule rate, bool i
                       format_number(history->runs.per_week, 1).text);
     }
     buffer_puts(note, history->by_day ? "; " RUN_IS_A_DAY "." : ".");
-    buffer_puts(note, is_part && job->sum.is_pure && !history->by_day
-                          ? " The job's other runs may do other work, so they measure nothing here."
-                          : "");
-
     const run_keys to = {job->out, workload, &job->billed, note};
     bool is_unsettled = false;
-    const bool ok =
-        billed_runs_write(&to, history, &job->sum,
-                          is_part ? history->episodes.count : rate.comparable, &is_unsettled);
+    const bool ok = billed_runs_write(&to, history, &job->sum, rate.comparable, &is_unsettled);
     if (is_unsettled) {
         count_in(&job->unsettled, each, name_of(each));
     }
@@ -189,6 +184,10 @@ static bool convert(conversion *job, const payer *each)
     const char *cause = NULL;
     const left_out fault = fault_of(job, each, &cause);
     count_in(&job->left[fault], each, cause != NULL ? cause : "no node_type");
+    if (fault == LEFT_STOPPED) {
+        job->weeks_since_stop =
+            smaller(job->weeks_since_stop, (size_t)history->silent_days / DAYS_PER_WEEK);
+    }
     if (fault != LEFT_IN) {
         return true;
     }
@@ -260,6 +259,7 @@ static bool convert_account(conversion *job, const import_request *request, tco_
     history_pieces pieces = {0};
     job->months = billed->period.length_days * 24 / HOURS_PER_MONTH;
     job->no_weeks = weeks_of(&billed->period);
+    job->weeks_since_stop = smaller(job->no_weeks.count, LASTING_WEEKS);
     const bool ok =
         conversion_choose_market(job, request, err) &&
         ((runs_find(&runs, billed) && history_find(&pieces, &job->all, &job->rest, billed, &runs) &&

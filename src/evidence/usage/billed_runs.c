@@ -76,6 +76,7 @@ static bool add_episode(billed_runs *out, const account *billed, const episode *
         out->timed_dbus += dbus;
     }
     mean_add(&out->run_usd, usd / fmax(each->runs, 1));
+    out->last = each;
     out->runs += each->runs;
     out->dbus += dbus;
     out->hours += hours;

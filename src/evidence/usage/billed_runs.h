@@ -27,6 +27,7 @@ typedef struct {
     billing_line line;
     double runs, dbus, hours;
     size_t episodes, timed;
+    const episode *last;
     double duration_hours, timed_dbus; /* of those that are timed */
     running_mean run_usd;              /* all-in, at the latest prices */
     double failed_dbus;                /* of runs that `only_typical` leaves out */

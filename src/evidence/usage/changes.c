@@ -1,5 +1,6 @@
 /* When a payer last changed its engine, machines, size or schedule. */
 #include "evidence/usage/history.h"
+#include "evidence/usage/means.h"
 
 typedef enum { BY_ITS_SKUS, BY_ITS_TARIFFS } setup_detail;
 
@@ -51,8 +52,9 @@ typedef struct {
     const episode *first, *last, *before; /* of the stretch, and the one just before it */
     size_t alike, earlier;
     double alike_dbus, earlier_dbus;
-    size_t returns;       /* earlier stretches like the last */
-    int32_t longest_wait; /* in days, from one unlike run to the next */
+    running_mean unlike_dbus; /* of the earlier ones that are unlike the last */
+    size_t returns;           /* earlier stretches like the last */
+    int32_t longest_wait;     /* in days, from one unlike run to the next */
 } stretch;
 
 static stretch last_stretch(const payer_history *history, const account *billed,
@@ -77,6 +79,7 @@ static stretch last_stretch(const payer_history *history, const account *billed,
             found.longest_wait = wait > found.longest_wait ? wait : found.longest_wait;
             found.before = unlike == NULL ? each : found.before;
             unlike = each;
+            mean_add(&found.unlike_dbus, dbus_of(each));
         }
         found.first = unlike == NULL ? each : found.first;
         *(unlike == NULL ? &found.alike : &found.earlier) += 1;
@@ -96,6 +99,11 @@ static size_t find_change(const payer_history *history, const account *billed, s
     if (now.before == NULL || now.first == NULL) {
         return 0;
     }
+    const double usual_dbus = now.alike_dbus / (double)now.alike;
+    if (now.returns > 0 && now.unlike_dbus.count < FEWEST_RUNS &&
+        !may_be_same_work(usual_dbus, now.unlike_dbus.mean)) {
+        return 0; /* a test in between */
+    }
     const bool lasts = now.alike >= FEWEST_RUNS;
     const int32_t days = day_of(now.last) - day_of(now.before);
     const bool trial_is_over = days >= DAYS_PER_WEEK && days >= FEWEST_RUNS * now.longest_wait;
@@ -103,8 +111,7 @@ static size_t find_change(const payer_history *history, const account *billed, s
         shares_a_sku(billed, now.before, now.first)
             ? now.returns == 0 && lasts && now.earlier > 1
             : (now.returns <= 1 || trial_is_over) &&
-                  (lasts || may_be_same_work(now.alike_dbus / (double)now.alike,
-                                             now.earlier_dbus / (double)now.earlier));
+                  (lasts || may_be_same_work(usual_dbus, now.earlier_dbus / (double)now.earlier));
     return changed ? (size_t)(now.first - history->episodes.items) : 0;
 }
 
@@ -169,11 +176,9 @@ static void find_schedule(payer_history *out, week_sums weeks)
             ? out->runs.per_week * SUSPECT_WEEKS >= FEWEST_RUNS || out->runs.has_lasted
             : out->silent_days >= SUSPECT_WEEKS * DAYS_PER_WEEK;
     out->runs.per_week = is_enough ? out->runs.per_week : NAN;
-    /* A job that began has had no other schedule. */
-    const bool had_another = pace_holds(out->runs) && out->runs.per_week > 0 &&
-                             day_of(episodes) < out->runs.first_day - 2 * DAYS_PER_WEEK;
+    const bool is_new = pace_holds(out->runs) && out->runs.per_week > 0;
     out->scheduled = 0;
-    while (had_another && day_of(&episodes[out->scheduled]) < out->runs.first_day) {
+    while (is_new && day_of(&episodes[out->scheduled]) < out->runs.first_day) {
         out->scheduled++;
     }
 }

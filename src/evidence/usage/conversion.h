@@ -35,6 +35,7 @@ typedef struct {
     period_spend all, rest;
     tally changed, suspect, unsettled, silent, left[LEFT_COUNT];
     double changed_to_usd, suspect_to_usd; /* a month */
+    size_t weeks_since_stop; /* the whole weeks in which no work that stopped has run */
     bool is_what_if;
     payer_history history;
     billed_runs sum;

@@ -41,9 +41,14 @@ bool history_join_redeploys(history_pieces *all, const ledger *book, bool *any)
     for (size_t i = 1; ok && i < lives.count; i++) {
         const life *later = &lives.items[i - 1];
         const life *each = &lives.items[i];
-        const bool follows = compare_names(each, later) == 0 &&
-                             each->end[-1].start_ms <= later->pieces->start_ms &&
-                             each->pieces->start_ms < later->pieces->start_ms;
+        /* A copy that was tried and deleted replaces nothing, and a stream's days are not a batch's
+         * runs. */
+        const bool follows =
+            compare_names(each, later) == 0 &&
+            (each->named->deleted || !book->owners.items[later->pieces->payer].deleted) &&
+            (each->end[-1].run == NULL) == (later->end[-1].run == NULL) &&
+            each->end[-1].start_ms <= later->pieces->start_ms &&
+            each->pieces->start_ms < later->pieces->start_ms;
         for (history_piece *piece = each->pieces; follows && piece < each->end; piece++) {
             piece->payer = later->pieces->payer;
         }

@@ -110,9 +110,10 @@ static bool settle(const account *billed, run_facts *run, const run_sums *sum)
     for (uint32_t engine = 0; engine < ENGINES; engine++) {
         run->engines |= (uint8_t)((sum->quantities[engine] != 0) << engine);
     }
-    run->of_stream = run->engines != 0 &&
-                     sum->last_end_s - sum->first_end_s > STREAM_DAYS * SECONDS_PER_DAY &&
-                     (!run->has_timeline || run->attempts <= 1); /* a repair may come days later */
+    /* A repair may come days later. */
+    run->billed_days = run->engines != 0 && run->attempts <= 1
+                           ? (float)(sum->last_end_s - sum->first_end_s) / SECONDS_PER_DAY
+                           : 0;
     if (run->engines == 0) {
         run->dbus = run->machines_usd = run->usd = 0;
     }
@@ -134,12 +135,14 @@ static void mark_streams(const run_list *list)
 {
     for (job_runs job = {NULL, NULL}; runs_next_job(list, &job);) {
         size_t lasting = 0;
+        double days = 0;
         for (const run_facts *run = job.first; run < job.end; run++) {
-            lasting += run->of_stream;
+            lasting += run->billed_days > STREAM_DAYS;
+            days += run->billed_days > STREAM_DAYS ? run->billed_days : 0;
         }
         for (run_facts *run = job.first; run < job.end; run++) {
-            /* One run that hung makes no stream of a nightly job. */
-            run->of_stream = 4 * lasting >= (size_t)(job.end - job.first);
+            /* One run that hung for a weekend makes no stream of a nightly job. */
+            run->of_stream = days >= DAYS_PER_WEEK || 4 * lasting >= (size_t)(job.end - job.first);
         }
     }
 }

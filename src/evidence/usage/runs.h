@@ -26,10 +26,11 @@ typedef struct {
     bool has_timeline;
     double duration_ms; /* NaN without a whole timeline */
     double lost_ms;     /* in attempts that did not succeed */
+    float billed_days;  /* from its first bill to its last, without a repair */
     uint32_t attempts;
     run_end end;
     bool cut;       /* the usage may lack its start or its end */
-    bool of_stream; /* some run of its job went on for days */
+    bool of_stream; /* its job's runs go on for days */
     bool drifted;   /* unlike its engine's runs near the job's last change of engine */
 } run_facts;
 

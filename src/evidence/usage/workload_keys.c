@@ -200,7 +200,7 @@ static double dbus_per_run(const billed_runs *sum)
 
 /* Drops another option's runs where they were no fair trial, and charges them with its failures.
  * Gives whether what is left fails to show which of the two costs less. */
-static bool weigh_trial(const run_keys *to, bool by_turns, const billed_runs *today,
+static bool weigh_trial(const run_keys *to, const payer_history *history, const billed_runs *today,
                         const billed_runs *typical, billed_runs *other)
 {
     const bool is_thin = other->runs < FEWEST_RUNS || today->runs < FEWEST_RUNS;
@@ -208,8 +208,10 @@ static bool weigh_trial(const run_keys *to, bool by_turns, const billed_runs *to
                           (typical->dbus > 0 ? 1 + typical->failed_dbus / typical->dbus : 1);
     buffer_printf(to->note, " It had %s on %s", format_count(other->runs, "run").text,
                   option_ids[other->line.option]);
-    if (is_thin && !may_be_same_work(dbus_per_run(today), dbus_per_run(other))) {
-        buffer_puts(to->note, ", too unlike today's to be used.");
+    const bool goes_on = other->last >= &history->episodes.items[history->since];
+    if (goes_on || (is_thin && !may_be_same_work(dbus_per_run(today), dbus_per_run(other)))) {
+        buffer_puts(to->note, goes_on ? ", which may do other work, and so measure nothing here."
+                                      : ", too unlike today's to be used.");
         other->episodes = 0;
         return false;
     }
@@ -218,8 +220,13 @@ static bool weigh_trial(const run_keys *to, bool by_turns, const billed_runs *to
                       format_percent(excess - 1).text);
         other->runs /= excess;
     }
+    /* Between two engines on a cluster, a speed-up carries it over to today's mean run. */
+    if (!today->is_typical && typical->runs > 0 &&
+        (today->line.option == OPTION_SERVERLESS || other->line.option == OPTION_SERVERLESS)) {
+        other->runs *= dbus_per_run(typical) / dbus_per_run(today);
+    }
     const interval change = mean_difference(&typical->run_usd, &other->run_usd);
-    const bool is_settled = !is_thin && !by_turns && (change.low > 0 || change.high < 0);
+    const bool is_settled = !is_thin && !history->by_turns && (change.low > 0 || change.high < 0);
     buffer_printf(to->note, "%s%s.", is_settled ? "" : "; ",
                   is_settled ? "" : mark_of_unsettled(other->line.option).text);
     return !is_settled;
@@ -251,8 +258,7 @@ bool billed_runs_write(const run_keys *to, const payer_history *history, const b
     }
     for (size_t i = 0; ok && i < COUNT_OF(options); i++) {
         if (&on[i] != typical && on[i].runs > 0) {
-            *is_unsettled =
-                weigh_trial(to, history->by_turns, today, typical, &on[i]) || *is_unsettled;
+            *is_unsettled = weigh_trial(to, history, today, typical, &on[i]) || *is_unsettled;
         }
     }
     if (ok) {

@@ -240,7 +240,10 @@ bool scenario_set_at(scenario *state, const path_target *target, const char *tex
 
 bool scenario_set_cells(scenario *state, const row_edit *edits, size_t count, tco_error *err)
 {
-    edit work = {.state = state, .table = &state->workloads, .given = scenario_keys(state, state)};
+    edit work = {.state = state,
+                 .table = &state->workloads,
+                 .given = scenario_keys(state, state),
+                 .numbers_only = true};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const row_edit *next = &edits[i];

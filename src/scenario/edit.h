@@ -16,8 +16,8 @@ typedef struct {
     cell content; /* valid for the key, and its text must outlive the scenario */
 } row_edit;
 
-/* As scenario_set() on each in turn, for values that need no reading. After a failure the scenario
- * is only fit to be freed. */
+/* As scenario_set() on each in turn, for values that need no reading, in a scenario that will be
+ * priced and not saved. After a failure the scenario is only fit to be freed. */
 bool scenario_set_cells(scenario *state, const row_edit *edits, size_t count, tco_error *err);
 
 /* The new workload comes last. It copies the row `like`, or with ROW_ADDED has only its name.

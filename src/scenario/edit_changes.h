@@ -22,6 +22,7 @@ typedef struct {
     size_t count, capacity;
     size_t left_unscaled;
     bool uncertain;
+    bool numbers_only; /* restated cells get no text, which only saving and drawing need */
     buffer scratch;
 } edit;
 

@@ -46,7 +46,7 @@ static key_id speedup_for(const move *it, option_id option)
 static bool restate_cell(const move *it, key_id key, cell content, tco_error *err)
 {
     edit *work = it->work;
-    if (content.text == NULL && !isnan(content.number) &&
+    if (!work->numbers_only && content.text == NULL && !isnan(content.number) &&
         !parse_cell(work, key, amount_text(content.number, fields[key].rule.measure).text, &content,
                     err)) {
         return false;
@@ -63,8 +63,9 @@ static bool restate(const move *it, key_id key, key_id source, double factor, tc
 {
     sheet *workloads = &it->work->state->workloads;
     const sheet *from = scenario_source(it->work->state, source, it->row);
-    cell content = {it->old_hours * factor, NULL};
-    if (source == KEY_NODE_HOURS && key != source) {
+    const bool to_hours = source == KEY_NODE_HOURS && key != source;
+    cell content = {(to_hours ? it->old_hours : number_of(it, source)) * factor, NULL};
+    if (to_hours || it->work->numbers_only) {
         return restate_cell(it, key, content, err);
     }
     return factor == 1 ? carry_over(it->work, from, source, workloads, key, it->row, err)

@@ -56,7 +56,7 @@ def main():
             account.write(folder, rows, seed=rows, json_lines=rounds > 1)
             usage, prices = str(folder / "usage.csv"), str(folder / "list_prices.csv")
             os.sync()
-            against_rivals(tco, usage, prices, rounds)
+            against_rivals(tco, usage, prices, max(rounds, 3))
             time_reports(tco, folder, rounds)
             if rounds > 1:
                 subprocess.run(["gzip", "-k", usage], check=True)

@@ -8,7 +8,9 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "scenario/edit.h"
 #include "scenario/resolve.h"
+#include "scenario/write.h"
 
 enum { SENTENCE_BYTES = 1024, NOTE_BYTES = 4096, NAME_BYTES = 200 };
 
@@ -62,6 +64,7 @@ bool draft_open(draft *out, const catalog *prices, const char *into, tco_error *
         return fail(err, "%s: its workloads are in a CSV, and --into needs them in the scenario",
                     out->into.file);
     }
+    scenario_derive(&out->moved, &out->into);
     out->document = cJSON_Duplicate(out->into.origin.document, true);
     const char *note = scenario_get(&out->into, KEY_SCENARIO_NOTE, 0).text;
     buffer_puts(&out->note, note != NULL ? note : "");
@@ -70,6 +73,7 @@ bool draft_open(draft *out, const catalog *prices, const char *into, tco_error *
 
 void draft_free(draft *text)
 {
+    scenario_free(&text->moved);
     scenario_free(&text->into);
     cJSON_Delete(text->document);
     free(text->workloads.items);
@@ -233,6 +237,16 @@ void draft_remove(draft *text, size_t workload, key_id key)
     }
 }
 
+void draft_move(draft *text, size_t workload, option_id option)
+{
+    const path_target target = {PATH_WORKLOAD, KEY_CURRENT, workload, workload + 1, NULL};
+    if (!text->refused) {
+        text->refused = !scenario_set_at(&text->moved, &target, option_ids[option], &text->refusal);
+    }
+    text->failed =
+        !scenario_write_workload(&text->moved, workload, object_of(text, workload)) || text->failed;
+}
+
 void draft_text(draft *text, size_t workload, key_id key, const char *value)
 {
     if (value != NULL) {
@@ -300,6 +314,10 @@ static bool check_reads_back(const draft *text, const char *json, tco_error *err
 
 bool draft_write(draft *text, buffer *out, tco_error *err)
 {
+    if (text->refused) {
+        *err = text->refusal;
+        return false;
+    }
     draft_text(text, WHOLE_SCENARIO, KEY_SCENARIO_NOTE,
                text->note.length > 0 ? buffer_text(&text->note) : NULL);
     if (!text->fills_in) {

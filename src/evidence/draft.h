@@ -13,7 +13,8 @@
 typedef struct {
     const catalog *prices;
     bool fills_in;
-    scenario into; /* as it was read; its rows are the first workloads */
+    scenario into;  /* as it was read; its rows are the first workloads */
+    scenario moved; /* the same, after draft_move() */
     cJSON *document;
     LIST(cJSON *) workloads;
     key_set names; /* numbered as the workloads are */
@@ -21,7 +22,8 @@ typedef struct {
     LIST(size_t) job_workloads;
     buffer note, scratch;
     buffer remarks; /* for standard error, a line each */
-    bool failed;
+    bool failed, refused;
+    tco_error refusal; /* of the first move that could not be made */
 } draft;
 
 /* `into` may be NULL. Call draft_free() whether or not this succeeds. */
@@ -45,11 +47,13 @@ void draft_amount(draft *text, size_t workload, key_id key, double amount);
 void draft_samples(draft *text, size_t workload, key_id key, const double *amounts, size_t count);
 /* A plain amount, a range or a triangle, times `factor`. */
 void draft_figure(draft *text, size_t workload, key_id key, const figure *value, double factor);
-/* What a workload of --into had for `source`, in the shape that it had, times `factor`. */
+/* What a workload of --into has for `source` after any move, in its shape, times `factor`. */
 void draft_scaled(draft *text, size_t workload, key_id key, key_id source, double factor);
 /* For any other shape. It takes `value`, which may be NULL for failure. */
 void draft_put(draft *text, size_t workload, key_id key, cJSON *value);
 void draft_remove(draft *text, size_t workload, key_id key);
+/* Changes `current` as --set does. It comes before any other change to that workload of --into. */
+void draft_move(draft *text, size_t workload, option_id option);
 /* An amount as draft_amount() writes it: to nine digits, in a unit that suits its size. */
 cJSON *draft_json_of(key_id key, double amount);
 

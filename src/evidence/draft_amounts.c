@@ -79,14 +79,14 @@ void draft_figure(draft *text, size_t workload, key_id key, const figure *value,
 
 void draft_scaled(draft *text, size_t workload, key_id key, key_id source, double factor)
 {
-    const figure value = scenario_figure(&text->into, source, workload);
+    const figure value = scenario_figure(&text->moved, source, workload);
     if (value.shape != SHAPE_SAMPLES) {
         draft_figure(text, workload, key, &value, factor);
         return;
     }
     arena memory = {0};
     size_t count = 0;
-    const double *samples = value_samples(scenario_get(&text->into, source, workload).text,
+    const double *samples = value_samples(scenario_get(&text->moved, source, workload).text,
                                           &fields[source].rule, &memory, &count);
     double *scaled = samples != NULL ? arena_alloc(&memory, count, sizeof *scaled) : NULL;
     for (size_t i = 0; scaled != NULL && i < count; i++) {

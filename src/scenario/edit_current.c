@@ -105,6 +105,26 @@ static bool restate_speedups(const move *it, tco_error *err)
     return ok;
 }
 
+/* Off Quanton, a default speed-up for it may begin to apply, and would override the time that the
+ * other Quanton option was priced at. */
+static bool hold_twin(const move *it, tco_error *err)
+{
+    const sheet *defaults = &it->work->state->defaults;
+    const bool leaves = option_is(it->from, TRAIT_QUANTON) && !option_is(it->to, TRAIT_QUANTON);
+    bool ok = true;
+    for (option_id twin = 0; ok && leaves && twin < OPTION_COUNT; twin++) {
+        if (twin != it->from && option_is(twin, TRAIT_QUANTON) &&
+            (sheet_has(defaults, KEY_SPEEDUP_QUANTON, 0) ||
+             sheet_has(defaults, speedup_key(twin), 0)) &&
+            runtime_for(it, twin) == KEY_COUNT && speedup_for(it, twin) == KEY_COUNT) {
+            const cell speedup = {isnan(it->ratio) ? 1 : it->ratio, NULL};
+            ok = isnan(it->old_hours) ? restate_cell(it, speedup_key(twin), speedup, err)
+                                      : restate(it, runtime_key(twin), it->today, 1, err);
+        }
+    }
+    return ok;
+}
+
 /* The old option gets a speed-up in its turn, so that an uncertain time stays one input for both.
  */
 static bool turn_speedup(const move *it, tco_error *err)
@@ -178,7 +198,7 @@ static bool restate_workload(move *it, tco_error *err)
     return clear(it, speedup_key(it->from), err) &&
            (!option_is(it->from, TRAIT_QUANTON) || clear(it, KEY_SPEEDUP_QUANTON, err)) &&
            (by_speedup ? turn_speedup(it, err) : pin_today(it, err) && hide_default(it, err)) &&
-           restate_speedups(it, err);
+           restate_speedups(it, err) && hold_twin(it, err);
 }
 
 bool restate_runtimes(edit *work, double chosen, tco_error *err)

@@ -141,6 +141,11 @@ static option_id today_in_map(const scenario *state, size_t row)
                : current;
 }
 
+bool scenario_write_workload(const scenario *state, size_t row, cJSON *object)
+{
+    return write_edits(object, &state->workloads, row, today_in_map(state, row));
+}
+
 static bool write_workloads(const scenario *state, cJSON *list)
 {
     const sheet *table = &state->workloads;
@@ -162,7 +167,7 @@ static bool write_workloads(const scenario *state, cJSON *list)
             object = cJSON_CreateObject();
             cJSON_AddItemToArray(list, object);
         }
-        ok = row == table->rows || write_edits(object, table, row, today_in_map(state, row));
+        ok = row == table->rows || scenario_write_workload(state, row, object);
     }
     return ok;
 }

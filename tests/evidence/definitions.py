@@ -302,10 +302,37 @@ class Into(Case):
         photon = job(cluster(runtime_engine="PHOTON"))
         for given, hours in (({"runtime": {"classic": "2h", "photon": "30m"}}, 0.5), ({"runtime": "2h"}, 2),
                              ({"node_hours": 10, "speedup": {"photon": 2, "quanton": 3}}, 1)):
-            [found] = self.into([{**self.BASE, **given}], photon)
+            self.into([{**self.BASE, **given}], photon)
             self.assert_costs(vm=5 * hours)
-            self.assertEqual((found["runtime"].get("classic") in ("2h", "120 min"), "engine changed" in self.said), (hours != 2, hours == 2))
-        self.assertEqual(found["speedup"], {"quanton": 1.5})
+            self.assertEqual("engine changed" in self.said, hours == 2)
+
+    def given_machines_usd(self):
+        report = self.run_tco("scenario", "-", "-f", "json", given=json.dumps(self.scenario))
+        return {each["id"]: round(sum(item["usd"] for item in each["items"] if item["kind"] == "vm"), 6)
+                for each in report["options"] if each["basis"] == "given"}
+
+    def test_a_move_keeps_what_was_measured_and_no_more(self):
+        rng = random.Random(3)
+        engines = ["classic", "photon", "quanton-infra", "quanton-databricks"]
+        for _ in range(60):
+            old = rng.choice(engines)
+            new = "classic" if old == "photon" else "photon"
+            hours = {each: rng.choice([0.5, 2, 3, 8]) for each in engines if each in (old, new) or rng.random() < 0.4}
+            timed = [each for each in hours if each != old and rng.random() < 0.5]
+            speedups = {each: hours[old] / hours[each] for each in hours if each != old and each not in timed}
+            # Neither counts for anything before the move.
+            speedups |= {old: 7, "quanton": 9} if old.startswith("quanton") else {old: 7}
+            today = ({"runtime": {each: f"{hours[each]}h" for each in [old, *timed]}} if timed else
+                     rng.choice([{"runtime": f"{hours[old]}h"}, {"node_hours": 5 * hours[old]}]))
+            workers = rng.choice([4, 9])
+            before = {**self.BASE, "current": old, "read": "1 GiB", "speedup": speedups, **today}
+            self.into([before], job(cluster(workers, runtime_engine="PHOTON" if new == "photon" else "STANDARD")))
+            self.assertEqual(self.given_machines_usd(), {each: (workers + 1) * hours[each] for each in hours}, before)
+
+    def test_a_default_speedup_does_not_wake_when_work_leaves_quanton(self):
+        before = {**self.BASE, "current": "quanton-infra", "read": "1 GiB", "runtime": "2h", "speedup": {"photon": 4}}
+        self.into([before], job(cluster(runtime_engine="PHOTON")), defaults={"speedup": {"quanton": 3}})
+        self.assertEqual(self.given_machines_usd(), {"photon": 2.5, "quanton-infra": 10, "quanton-databricks": 10})
 
     def test_a_held_runtime_does_not_rank_two_engines(self):
         for runtime in ("2h", {"photon": "2h"}):

@@ -5,8 +5,6 @@
 #include "evidence/import.h"
 #include "evidence/jobs/definitions.h"
 
-/* Between a job's name and a cluster's key, where a job has several clusters. */
-
 typedef struct {
     definitions all;
     import_request *request;

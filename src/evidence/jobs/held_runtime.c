@@ -58,42 +58,21 @@ double runtime_before(const job_workload *work, double nodes)
     return workload_before(work, source).number * hours_factor(work, source, nodes);
 }
 
-/* Other options' speed-ups are against today's, which has become so many times faster. */
-static void rebase_speedups(const job_workload *work, option_id option, double speedup)
+/* The new option has no time of its own, and takes today's. */
+static void hold_through_move(job_workload *work, option_id option, key_id source, double factor)
 {
     draft *out = work->run->out;
-    for (key_id key = KEY_SPEEDUP_OF; key <= KEY_SPEEDUP_QUANTON; key++) {
-        if (key == speedup_key(option)) {
-            draft_remove(out, work->row, key);
-        } else if (had(work, key) && speedup != 1) {
-            draft_scaled(out, work->row, key, key, 1 / speedup);
-        }
-    }
-}
-
-static double move_to(job_workload *work, option_id option, key_id source, double factor)
-{
-    draft *out = work->run->out;
-    const double hours = workload_before(work, source).number * factor;
-    const double given_hours = workload_before(work, runtime_key(option)).number;
-    double speedup = workload_before(work, speedup_key(option)).number;
+    const key_id old = runtime_key(option_before(work));
+    work->caveats |= CAVEAT(ENGINE_HELD);
+    draft_remove(out, work->row, KEY_NODE_HOURS);
     draft_remove(out, work->row, KEY_RUNTIME);
     /* One runtime under two engines would rank them as if both had been timed. */
-    if (isnan(given_hours) && isnan(speedup) && option != OPTION_SERVERLESS &&
-        option_before(work) != OPTION_SERVERLESS) {
-        draft_remove(out, work->row, runtime_key(option_before(work)));
+    if (option != OPTION_SERVERLESS && option_before(work) != OPTION_SERVERLESS) {
+        draft_remove(out, work->row, old);
     } else {
-        draft_scaled(out, work->row, runtime_key(option_before(work)), source, factor);
+        draft_scaled(out, work->row, old, source, factor);
     }
-    if (isnan(given_hours)) {
-        work->caveats |= isnan(speedup) ? CAVEAT(ENGINE_HELD) : 0;
-        speedup = isnan(speedup) ? 1 : speedup;
-        draft_scaled(out, work->row, runtime_key(option), source, factor / speedup);
-    } else {
-        speedup = hours > 0 && given_hours > 0 ? hours / given_hours : 1;
-    }
-    rebase_speedups(work, option, speedup);
-    return isnan(given_hours) ? hours / speedup : given_hours;
+    draft_scaled(out, work->row, runtime_key(option), source, factor);
 }
 
 double runtime_hold(job_workload *work, option_id option, double nodes)
@@ -102,18 +81,23 @@ double runtime_hold(job_workload *work, option_id option, double nodes)
     const key_id source = runtime_source(work);
     const double factor = hours_factor(work, source, nodes);
     const bool resized = fabs(nodes / nodes_before(work) - 1) > 1e-8;
-    const bool moved = option != option_before(work);
+    double hours = workload_before(work, source).number * factor;
     work->caveats |= resized ? CAVEAT(RUNTIME_HELD) : 0;
     work->caveats |=
         source == KEY_NODE_HOURS && isnan(nodes_before(work)) ? CAVEAT(SIZE_ADOPTED) : 0;
-    if (source == KEY_NODE_HOURS && (resized || moved)) {
+    if (option != option_before(work)) {
+        const bool timed = had(work, runtime_key(option));
+        if (!timed && !had(work, speedup_key(option))) {
+            hold_through_move(work, option, source, factor);
+            return hours;
+        }
+        draft_move(out, work->row, option);
+        hours = timed ? workload_before(work, runtime_key(option)).number
+                      : hours / workload_before(work, speedup_key(option)).number;
+    }
+    if (resized && scenario_source(&out->moved, KEY_NODE_HOURS, work->row) != NULL) {
         draft_remove(out, work->row, KEY_NODE_HOURS);
+        draft_scaled(out, work->row, KEY_RUNTIME, KEY_NODE_HOURS, factor);
     }
-    if (moved) {
-        return move_to(work, option, source, factor);
-    }
-    if (source == KEY_NODE_HOURS && resized) {
-        draft_scaled(out, work->row, KEY_RUNTIME, source, factor);
-    }
-    return workload_before(work, source).number * factor;
+    return hours;
 }

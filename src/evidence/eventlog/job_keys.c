@@ -168,6 +168,20 @@ void tell_samples(log_import *state, const logged_job *job, size_t used)
     }
 }
 
+/* Its mean is NaN where the machines have no price. */
+static running_mean usd_per_run(const logged_job *job, bool on_photon)
+{
+    running_mean usd = {0, 0, 0};
+    for (const job_run *run = job->runs; run < job->runs + job->count; run++) {
+        if (is_sample(job, run, on_photon)) {
+            const run_cost *rates = &run->app->cost;
+            mean_add(&usd, run->hours * rates->driver_usd_per_hour +
+                               run->worker_hours * rates->worker_usd_per_hour);
+        }
+    }
+    return usd;
+}
+
 size_t put_other_engine(log_import *state, const logged_job *job, size_t row)
 {
     const bool on_photon = job->model->app->photon.ran;
@@ -183,12 +197,13 @@ size_t put_other_engine(log_import *state, const logged_job *job, size_t row)
     if (alike) {
         draft_samples(state->out, row, runtime_key(other), state->amounts, count);
     }
-    if (alike && count > 0 &&
-        (count < FEWEST_LOGGED_RUNS || GATHER(state, job, hours).count < FEWEST_LOGGED_RUNS)) {
+    const running_mean sides[] = {usd_per_run(job, false), usd_per_run(job, true)};
+    if (alike && count > 0 && !means_differ(&sides[0], &sides[1])) {
         draft_text(state->out, row, KEY_NOTE, mark_of_unsettled(other).text);
-        draft_note(state->out,
-                   "%s: one engine has under %d runs, which do not settle which costs less.",
-                   job->name, FEWEST_LOGGED_RUNS);
+        draft_note(
+            state->out,
+            "%s: its runs with and without Photon do not settle which costs less; measure more.",
+            job->name);
     }
     return alike ? count : 0;
 }

@@ -4,8 +4,7 @@
 
 #include "evidence/draft.h"
 #include "evidence/eventlog/job_runs.h"
-
-enum { FEWEST_LOGGED_RUNS = 3 }; /* for a pace, or to compare two engines */
+#include "evidence/means.h"
 
 typedef struct {
     draft *out;

@@ -28,7 +28,7 @@ static bool check_place(log_import *state, const application *app, tco_error *er
 static double pace_of(const logged_job *job)
 {
     const int64_t span_ms = job->runs[job->count - 1].start_ms - job->runs[0].start_ms;
-    return job->count >= FEWEST_LOGGED_RUNS && span_ms >= MS_PER_DAY
+    return job->count >= FEWEST_RUNS && span_ms >= MS_PER_DAY
                ? HOURS_PER_MONTH * (double)(job->count - 1) / ((double)span_ms / MS_PER_HOUR)
                : NAN;
 }

@@ -4,8 +4,8 @@
 #define EVIDENCE_USAGE_BILLED_RUNS_H
 
 #include "evidence/draft.h"
+#include "evidence/means.h"
 #include "evidence/usage/history.h"
-#include "evidence/usage/means.h"
 
 enum { MAX_SAMPLES = 60 }; /* of more runs, the mean is known well enough */
 

@@ -1,6 +1,6 @@
 /* When a payer last changed its engine, machines, size or schedule. */
+#include "evidence/means.h"
 #include "evidence/usage/history.h"
-#include "evidence/usage/means.h"
 
 typedef enum { BY_ITS_SKUS, BY_ITS_TARIFFS } setup_detail;
 

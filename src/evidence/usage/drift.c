@@ -1,6 +1,6 @@
 /* Data grows, so runs that are far from a change of engine may have done other work. */
 
-#include "evidence/usage/means.h"
+#include "evidence/means.h"
 #include "evidence/usage/runs.h"
 
 enum { NEAR_RUNS = 7, NEAR_DAYS = 7 };

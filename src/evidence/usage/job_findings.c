@@ -4,8 +4,8 @@
 #include <gsl/gsl_statistics.h>
 
 #include "base/order.h"
+#include "evidence/means.h"
 #include "evidence/usage/findings.h"
-#include "evidence/usage/means.h"
 
 static const double MS_PER_MINUTE = 60000;
 static const double SAME_COST_SHARE = 0.05;

@@ -2,11 +2,10 @@
 #ifndef EVIDENCE_USAGE_RUNS_H
 #define EVIDENCE_USAGE_RUNS_H
 
+#include "evidence/means.h"
 #include "evidence/usage/account.h"
 
 enum { ON_CLASSIC = 1U, ON_PHOTON = 2U, ON_SERVERLESS = 4U, ON_OTHER = 8U };
-
-enum { FEWEST_RUNS = 3 }; /* to say anything of a mean */
 
 /* Runs that come twice as often may each do half the work. */
 #define OTHER_SCHEDULE_RATIO 2.0

@@ -225,8 +225,8 @@ static bool weigh_trial(const run_keys *to, const payer_history *history, const 
         (today->line.option == OPTION_SERVERLESS || other->line.option == OPTION_SERVERLESS)) {
         other->runs *= dbus_per_run(typical) / dbus_per_run(today);
     }
-    const interval change = mean_difference(&typical->run_usd, &other->run_usd);
-    const bool is_settled = !is_thin && !history->by_turns && (change.low > 0 || change.high < 0);
+    const bool is_settled =
+        !is_thin && !history->by_turns && means_differ(&typical->run_usd, &other->run_usd);
     buffer_printf(to->note, "%s%s.", is_settled ? "" : "; ",
                   is_settled ? "" : mark_of_unsettled(other->line.option).text);
     return !is_settled;

@@ -1,4 +1,4 @@
-#include "evidence/usage/means.h"
+#include "evidence/means.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -26,4 +26,11 @@ interval mean_difference(const running_mean *a, const running_mean *b)
                               ? gsl_cdf_tdist_Pinv(0.975, freedom) * sqrt(variance)
                               : variance;
     return (interval){b->mean - a->mean - margin, b->mean - a->mean + margin};
+}
+
+bool means_differ(const running_mean *a, const running_mean *b)
+{
+    const interval change = mean_difference(a, b);
+    return a->count >= FEWEST_RUNS && b->count >= FEWEST_RUNS &&
+           (change.low > 0 || change.high < 0);
 }

@@ -155,9 +155,23 @@ void write_sizes(page *to, const waste_view *view)
     table_end(&grid);
 }
 
+/* Prose has no column for the key, and a type can have two rates in one unit. */
+static const char *rate_label(page *to, const price *rate)
+{
+    const bool of_photon = rate->kind == PRICE_JOBS_PHOTON_RATE ||
+                           rate->kind == PRICE_ALL_PURPOSE_PHOTON_RATE ||
+                           rate->kind == PRICE_PHOTON_MULTIPLIER;
+    if (!page_is_prose(to) || (!of_photon && rate->kind != PRICE_EMR)) {
+        return rate->item;
+    }
+    buffer *name = page_scratch(to);
+    buffer_printf(name, "%s, %s", rate->item, of_photon ? "Photon" : "EMR");
+    return buffer_text(name);
+}
+
 static void write_rate(table *grid, const price *rate)
 {
-    table_text(grid, rate->item);
+    table_text(grid, rate_label(grid->to, rate));
     table_text(grid, price_kinds[rate->kind].key);
     table_text(grid, rate->region);
     table_number(grid, rate->value, format_number(rate->value, 6));

@@ -1,6 +1,7 @@
 #include "analysis/check.h"
 
 #include "base/error.h"
+#include "base/order.h"
 #include "scenario/marks.h"
 
 static const char *const ASSUMED_DBUS = "its serverless DBUs are assumed; give serverless_dbus";
@@ -267,13 +268,9 @@ static int worst_first(const void *left, const void *right)
     const check_finding *b = right;
     const double a_over = a->untested != NULL ? -1 : a->value - a->most;
     const double b_over = b->untested != NULL ? -1 : b->value - b->most;
-    if (a->kind != b->kind) {
-        return a->kind < b->kind ? -1 : 1;
-    }
-    if (a_over != b_over) {
-        return a_over > b_over ? -1 : 1;
-    }
-    return (a->row > b->row) - (a->row < b->row);
+    const int orders[] = {ORDER_OF(a->kind, b->kind), ORDER_OF(b_over, a_over),
+                          ORDER_OF(a->row, b->row)};
+    return first_order(orders, COUNT_OF(orders));
 }
 
 bool check_run(const scenario *source, const double *most, check_outcome *out, tco_error *err)

@@ -2,6 +2,7 @@
 #define BASE_ORDER_H
 
 #include <stddef.h>
+#include <string.h>
 
 static inline size_t smaller(size_t a, size_t b)
 {
@@ -19,6 +20,12 @@ static inline int first_order(const int *orders, size_t count)
         }
     }
     return 0;
+}
+
+/* NULL comes last. */
+static inline int text_order(const char *a, const char *b)
+{
+    return a == NULL || b == NULL ? (a == NULL) - (b == NULL) : strcmp(a, b);
 }
 
 #endif

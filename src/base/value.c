@@ -179,6 +179,11 @@ bool value_is_object(const cJSON *json)
     return false;
 }
 
+bool json_is_group(const cJSON *json)
+{
+    return cJSON_IsObject(json) && !value_is_object(json);
+}
+
 /* Fifteen digits, so that 1.1 x 3 is 3.3. */
 static void write_scaled(double amount, double factor, buffer *out)
 {

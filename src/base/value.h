@@ -33,6 +33,8 @@ const double *value_samples(const char *text, const amount_rule *rule, arena *me
 
 /* Whether this is a triangle or samples, and not a map of something else. */
 bool value_is_object(const cJSON *json);
+/* An object of keys, such as runtimes by option, and not one uncertain value. */
+bool json_is_group(const cJSON *json);
 
 /* Writes valid `text` again with each amount multiplied, in the units that it has. */
 void value_scale_text(const char *text, decimal_mark mark, double factor, buffer *out);

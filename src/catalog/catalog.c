@@ -230,6 +230,20 @@ bool catalog_has_instance(const catalog *prices, const char *name)
            find_overlaid(prices, NULL, PRICE_DBU_RATE, name) != NULL;
 }
 
+cloud_id catalog_cloud_with(const catalog *prices, const char *instance)
+{
+    for (cloud_id cloud = 0; instance != NULL && cloud < CLOUD_ANY; cloud++) {
+        market where;
+        tco_error unused;
+        if (catalog_market(prices, cloud, NULL, TIER_PREMIUM, &where, &unused) &&
+            catalog_find(prices, &where, PRICE_DBU_RATE, catalog_item_named(instance)).origin !=
+                NULL) {
+            return cloud;
+        }
+    }
+    return CLOUD_ANY;
+}
+
 bool catalog_fail_instance(const catalog *prices, cloud_id cloud, const char *name, tco_error *err)
 {
     const cloud_id home = cloud_of_instance(catalog_item_named(name).builtin);

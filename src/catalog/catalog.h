@@ -66,6 +66,8 @@ void catalog_bands(const catalog *prices, const market *where, band_table *out);
 /* NULL where the machines of that size are not known. */
 const warehouse_shape *catalog_warehouse(cloud_id cloud, const char *size);
 
+/* The first cloud that has a DBU rate for this type; CLOUD_ANY for none, and for NULL. */
+cloud_id catalog_cloud_with(const catalog *prices, const char *instance);
 /* Whether any cloud, or any overlay, has this instance type. */
 bool catalog_has_instance(const catalog *prices, const char *name);
 /* Fails with the nearest types, of one cloud or of CLOUD_ANY. */

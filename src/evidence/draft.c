@@ -187,18 +187,13 @@ static const char *current_id(const draft *text, size_t workload)
                                            : (option_id)fields[KEY_CURRENT].fallback];
 }
 
-static bool is_map(const cJSON *json)
-{
-    return cJSON_IsObject(json) && !value_is_object(json);
-}
-
 /* The object that holds the key, made if need be, and the key's name in it. A plain runtime
  * becomes today's entry of a map. */
 static cJSON *holder_of(draft *text, size_t workload, key_id key, bool making, const char **name)
 {
     cJSON *holder = object_of(text, workload);
     *name = fields[key].path;
-    if (key == KEY_RUNTIME && is_map(json_member(holder, *name))) {
+    if (key == KEY_RUNTIME && json_is_group(json_member(holder, *name))) {
         holder = json_member(holder, *name);
         *name = current_id(text, workload);
     }
@@ -207,7 +202,7 @@ static cJSON *holder_of(draft *text, size_t workload, key_id key, bool making, c
         char group[NAME_BYTES];
         (void)snprintf(group, sizeof group, "%.*s", (int)(dot - *name), *name);
         const cJSON *old = json_member(holder, group);
-        if (making && !is_map(old)) {
+        if (making && !json_is_group(old)) {
             cJSON *map = cJSON_CreateObject();
             const bool kept = old == NULL || cJSON_IsNull(old) ||
                               json_put(map, current_id(text, workload), cJSON_Duplicate(old, true));

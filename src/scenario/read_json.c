@@ -71,7 +71,7 @@ static bool read_member(cursor *at, cJSON *member, tco_error *err)
     end[kept] = '\0';
     const key_id key = field_find(at->level, at->path);
     const bool is_null = cJSON_IsNull(member);
-    const bool may_be_group = (cJSON_IsObject(member) && !value_is_object(member)) || is_null;
+    const bool may_be_group = json_is_group(member) || is_null;
     bool ok = true;
     if (may_be_group && field_below(at->level, at->path) != KEY_NONE) {
         ok = is_null || read_object(at, member, err);

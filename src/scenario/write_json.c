@@ -7,7 +7,7 @@
 
 enum { MAX_PATH_BYTES = 64 };
 
-static cJSON *json_of_cell(key_id key, cell content)
+cJSON *json_of_cell(key_id key, cell content)
 {
     const field *info = &fields[key];
     if (info->type == FIELD_SET) {
@@ -45,11 +45,6 @@ static bool find_holder(cJSON *object, const char *path, cJSON **holder, const c
     return found;
 }
 
-static bool is_group(const cJSON *json)
-{
-    return cJSON_IsObject(json) && !value_is_object(json);
-}
-
 /* Takes `member`. A key whose group's name is taken by a plain value is written with its dot. */
 static bool put_nested(cJSON *object, const char *path, cJSON *member)
 {
@@ -62,10 +57,10 @@ static bool put_nested(cJSON *object, const char *path, cJSON *member)
     char group[MAX_PATH_BYTES];
     (void)snprintf(group, sizeof group, "%.*s", (int)strcspn(path, "."), path);
     const cJSON *there = json_member(object, group);
-    if (dot == NULL || (there != NULL && !is_group(there) && !cJSON_IsNull(there))) {
+    if (dot == NULL || (there != NULL && !json_is_group(there) && !cJSON_IsNull(there))) {
         return json_put(object, path, member);
     }
-    if (!is_group(there) && !json_put(object, group, cJSON_CreateObject())) {
+    if (!json_is_group(there) && !json_put(object, group, cJSON_CreateObject())) {
         cJSON_Delete(member);
         return false;
     }
@@ -76,7 +71,7 @@ static void remove_nested(cJSON *object, const char *path)
 {
     cJSON *holder = NULL;
     const char *name = NULL;
-    if (find_holder(object, path, &holder, &name) && !is_group(json_member(holder, name))) {
+    if (find_holder(object, path, &holder, &name) && !json_is_group(json_member(holder, name))) {
         json_remove(holder, name);
     }
 }
@@ -105,7 +100,7 @@ static bool write_runtimes(cJSON *object, const sheet *table, size_t row, option
         ok = write_key(object, table, KEY_RUNTIME, row, name);
     } else if (!has_others) {
         json_remove(object, name);
-    } else if (!is_group(json_member(object, name))) {
+    } else if (!json_is_group(json_member(object, name))) {
         ok = json_put(object, name, cJSON_CreateObject());
     }
     const key_id today =

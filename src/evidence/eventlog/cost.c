@@ -66,12 +66,8 @@ static cloud_id cloud_of(const app_run *run, const char *instance)
                                                   TIER_PREMIUM, &where, &unused)) {
         return where.cloud;
     }
-    for (cloud_id cloud = 0; instance != NULL && cloud < CLOUD_ANY; cloud++) {
-        if (find_in(request->prices, cloud, PRICE_DBU_RATE, instance).origin != NULL) {
-            return cloud;
-        }
-    }
-    return CLOUD_AWS;
+    const cloud_id home = catalog_cloud_with(request->prices, instance);
+    return home != CLOUD_ANY ? home : CLOUD_AWS;
 }
 
 static void name_machines(const app_run *run)
@@ -148,9 +144,7 @@ static void cite_prices(const app_run *run)
 {
     run_cost *cost = &run->app->cost;
     series keys[KEY_COUNT];
-    for (key_id key = 0; key < KEY_COUNT; key++) {
-        keys[key] = (series){.value = fields[key].fallback};
-    }
+    memcpy(keys, run->quotes->unset, sizeof keys);
     keys[KEY_COMPUTE].value = cost->all_purpose ? COMPUTE_ALL_PURPOSE : COMPUTE_JOBS;
     const profile needs = profile_of(keys, 0, cost->instance, cost->driver);
     market where;

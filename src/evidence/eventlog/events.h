@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/list.h"
+#include "base/order.h"
 
 enum { NOT_LOGGED = -1, CALL_SITE_BYTES = 70 };
 
@@ -198,9 +199,6 @@ void events_clear(log_events *events);
 /* False when memory runs out. */
 bool events_append(log_events *to, const log_events *later);
 void events_free(log_events *events);
-
-/* For qsort(): -1, 0 or 1. */
-#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* By key. */
 int compare_log_pairs(const void *a, const void *b);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/comparison.h"
+#include "scenario/write.h"
 
 static bool is_sample(const logged_job *job, const job_run *run, bool on_photon)
 {
@@ -128,17 +129,9 @@ void put_job_uses(log_import *state, const logged_job *job, size_t row, uint32_t
     for (size_t i = 0; i < job->count; i++) {
         uses |= job->runs[i].uses;
     }
-    if (uses == 0) {
-        return;
+    if (uses != 0) {
+        draft_put(state->out, row, KEY_USES, json_of_cell(KEY_USES, (cell){uses, NULL}));
     }
-    cJSON *names = cJSON_CreateArray();
-    for (uint32_t bit = 0; fields[KEY_USES].choices[bit] != NULL; bit++) {
-        if ((uses >> bit & 1U) != 0 &&
-            !cJSON_AddItemToArray(names, cJSON_CreateString(fields[KEY_USES].choices[bit]))) {
-            state->out->failed = true;
-        }
-    }
-    draft_put(state->out, row, KEY_USES, names);
 }
 
 #define NOT_WHOLE                                                                                  \

@@ -76,9 +76,8 @@ static void fill_volumes(log_import *state, const logged_job *job, size_t row, d
 {
     draft *out = state->out;
     const char *name = scenario_name(&out->into, row);
-    const char *note = scenario_get(&out->into, KEY_NOTE, row).text;
     const double runs = scenario_figure(&out->into, KEY_RUNS, row).estimate;
-    if (note == NULL || strstr(note, RUN_IS_A_DAY) == NULL) {
+    if (!marked_by_day(&out->into, row)) {
         put_job_volumes(state, job, row, runs, 1);
     } else if (isfinite(logged_runs)) {
         draft_note(out,

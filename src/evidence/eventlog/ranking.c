@@ -7,8 +7,7 @@
 
 static int compare_setting(const application *a, const application *b, setting_id id)
 {
-    return strcmp(a->settings[id] != NULL ? a->settings[id] : "",
-                  b->settings[id] != NULL ? b->settings[id] : "");
+    return text_order(a->settings[id], b->settings[id]);
 }
 
 /* Standalone and Databricks clusters that start in one second give the same id. */

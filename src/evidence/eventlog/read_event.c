@@ -199,26 +199,14 @@ static const struct {
     {SQL "DriverAccumUpdates", read_driver_metrics},
 };
 
-/* Spark writes it first, but a tool that rewrote the log may not have. */
-static span event_name(skimmer json)
-{
-    (void)skim_enter(&json, '{');
-    for (span key; skim_member(&json, &key);) {
-        const span value = skim_value(&json);
-        if (span_is(key, "Event")) {
-            return value;
-        }
-    }
-    return span_of("");
-}
-
 bool event_read(span text, bool may_be_photon, log_events *out, tco_error *err)
 {
     log_line line = {skim_text(text.text, text.length), out, may_be_photon, NULL, false};
     if (skim_peek(&line.json) == '\0' && line.json.at == line.json.end) {
         return true;
     }
-    const span name = event_name(line.json);
+    /* Spark writes it first, but a tool that rewrote the log may not have. */
+    const span name = skim_find(line.json, "Event");
     size_t kind = 0;
     while (kind < COUNT_OF(readers) && !span_is(name, readers[kind].name)) {
         kind++;

@@ -1,4 +1,5 @@
 /* Tasks, which are most of a log. */
+#include "base/macros.h"
 #include "evidence/eventlog/line.h"
 #include "evidence/input/key_set.h"
 
@@ -141,7 +142,7 @@ static task_ending ending_of(span reason)
                    {"ExceptionFailure", ENDED_THROWING},
                    {"ExecutorLostFailure", ENDED_WITH_EXECUTOR},
                    {"FetchFailed", ENDED_FETCHING}};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
         if (span_is(reason, endings[i].reason)) {
             return endings[i].ending;
         }

@@ -93,7 +93,7 @@ bool files_find(file_list *out, char *const *operands, size_t count, tco_error *
 stream *file_stream(input_file *file, tco_error *err)
 {
     if (file->opened == NULL) {
-        file->opened = stream_open_member(file->path, file->member, err);
+        file->opened = stream_open(file->path, file->member, err);
     }
     return file->opened;
 }

@@ -166,6 +166,19 @@ SKIM_INLINE span skim_value(skimmer *json)
     return span_between(start, stop, SPAN_NESTED);
 }
 
+/* The first member of that name in the object that comes next; empty where there is none. */
+SKIM_INLINE span skim_find(skimmer json, const char *name)
+{
+    (void)skim_enter(&json, '{');
+    for (span key; skim_member(&json, &key);) {
+        const span value = skim_value(&json);
+        if (span_is(key, name)) {
+            return value;
+        }
+    }
+    return (span){"", 0, SPAN_NULL};
+}
+
 /* Whether all of the text has been read without a fault. */
 SKIM_INLINE bool skim_finish(skimmer *json)
 {

@@ -64,12 +64,7 @@ static bool open_file(stream *from, archive_member member, tco_error *err)
     return from->file >= 0 || file_fail(from->path, "open", err);
 }
 
-stream *stream_open(const char *path, tco_error *err)
-{
-    return stream_open_member(path, (archive_member){0}, err);
-}
-
-stream *stream_open_member(const char *path, archive_member member, tco_error *err)
+stream *stream_open(const char *path, archive_member member, tco_error *err)
 {
     stream *from = malloc(sizeof *from);
     if (from == NULL) {

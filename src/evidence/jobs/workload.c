@@ -3,8 +3,7 @@
 
 #include "base/text.h"
 #include "evidence/jobs/conversion.h"
-
-enum { HOURS_PER_DAY = 24 };
+#include "scenario/write.h"
 
 cell workload_before(const job_workload *work, key_id key)
 {
@@ -195,13 +194,8 @@ static void write_uses(job_workload *work)
         work->is_old && (before & USES_CLUSTER_CONTROL) != 0 && !work->cluster->needs_control
             ? CAVEAT(CONTROL_KEPT)
             : 0;
-    const char *names[sizeof uses * 8];
-    int count = 0;
-    for (uint32_t left = uses; left != 0; left &= left - 1) {
-        names[count++] = fields[KEY_USES].choices[__builtin_ctz(left)];
-    }
     if (uses != before) {
-        draft_put(work->run->out, work->row, KEY_USES, cJSON_CreateStringArray(names, count));
+        draft_put(work->run->out, work->row, KEY_USES, json_of_cell(KEY_USES, (cell){uses, NULL}));
     }
 }
 

@@ -6,20 +6,6 @@
 /* A total past this could overflow an exact sum. */
 static const double MOST_USD = 1e15;
 
-static cloud_id cloud_of_node(const catalog *prices, const char *node_type)
-{
-    for (cloud_id cloud = 0; node_type != NULL && cloud < CLOUD_ANY; cloud++) {
-        market where;
-        tco_error unused;
-        if (catalog_market(prices, cloud, NULL, TIER_PREMIUM, &where, &unused) &&
-            catalog_find(prices, &where, PRICE_DBU_RATE, catalog_item_named(node_type)).origin !=
-                NULL) {
-            return cloud;
-        }
-    }
-    return CLOUD_ANY;
-}
-
 static size_t largest(const double *weights, size_t count)
 {
     size_t best = 0;
@@ -37,8 +23,8 @@ static cloud_id main_cloud(const account *billed, const double *quantities)
     for (uint32_t kind = 0; kind < book->kinds.count; kind++) {
         const char *named = kind_text(book, kind, FACET_CLOUD);
         weights[named != NULL ? cloud_named(named)
-                              : cloud_of_node(billed->request.prices,
-                                              kind_text(book, kind, FACET_NODE_TYPE))] +=
+                              : catalog_cloud_with(billed->request.prices,
+                                                   kind_text(book, kind, FACET_NODE_TYPE))] +=
             quantities[kind];
     }
     const cloud_id most = (cloud_id)largest(weights, CLOUD_ANY);

@@ -139,9 +139,8 @@ static schedule schedule_of(const conversion *job)
 
     const double ratio =
         runs_since / (runs - runs_since) * (period->length_days - days_since) / days_since;
-    return (schedule){
-        period->length_days / days_since / job->months,
-        ratio >= OTHER_SCHEDULE_RATIO || ratio <= 1 / OTHER_SCHEDULE_RATIO ? history->since : 0};
+    return (schedule){period->length_days / days_since / job->months,
+                      is_other_schedule(ratio) ? history->since : 0};
 }
 
 static bool write_line(conversion *job, const payer *each, schedule rate, bool is_part)

@@ -119,9 +119,8 @@ static size_t find_change(const payer_history *history, const account *billed, s
 static double nodes_of(const episode *each)
 {
     const run_facts *run = each->run;
-    return each->is_typical && run != NULL && !(run->engines & ON_SERVERLESS)
-               ? run->machine_hours * MS_PER_HOUR / run->duration_ms
-               : NAN;
+    return each->is_typical && run != NULL && !(run->engines & ON_SERVERLESS) ? run_nodes(run)
+                                                                              : NAN;
 }
 
 /* Where a new size starts, among the runs from `from`; else `from`. Autoscaling moves the size too,

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "evidence/usage/entry.h"
 
-enum { MINUTES_PER_KEY = 64, MS_PER_MINUTE = 60000 };
+enum { MINUTES_PER_KEY = 64 };
 
 /* Any name from the table of jobs wins over those that usage and runs carry. */
 static const int64_t FROM_JOBS_MS = INT64_C(1) << 50U;

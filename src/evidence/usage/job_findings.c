@@ -7,7 +7,6 @@
 #include "evidence/means.h"
 #include "evidence/usage/findings.h"
 
-static const double MS_PER_MINUTE = 60000;
 static const double SAME_COST_SHARE = 0.05;
 
 subject subject_of_job(const ledger *book, uint32_t job, double usd)
@@ -42,11 +41,6 @@ static double minutes_of(const run_facts *run)
     return run->duration_ms / MS_PER_MINUTE;
 }
 
-static double nodes_of(const run_facts *run)
-{
-    return run->machine_hours * MS_PER_HOUR / run->duration_ms;
-}
-
 /* A run may have serverless tasks as well. */
 static uint32_t engine_of(const run_facts *run)
 {
@@ -64,7 +58,7 @@ static two_means compare_engines(const job_runs *job, double (*value_of)(const r
     for (const run_facts *run = job->first; run < job->end; run++) {
         if ((engine_of(run) == ON_CLASSIC || engine_of(run) == ON_PHOTON) && run_is_typical(run) &&
             !run->drifted &&
-            (run->has_timeline || (value_of != minutes_of && value_of != nodes_of))) {
+            (run->has_timeline || (value_of != minutes_of && value_of != run_nodes))) {
             mean_add(&sides[engine_of(run) == ON_PHOTON], value_of(run));
         }
     }
@@ -96,8 +90,7 @@ static compared_runs judge_runs(const job_runs *job, size_t changes, compared_ru
     if (changes > 2) {
         return COMPARED_SIDE_BY_SIDE;
     }
-    return ratio >= OTHER_SCHEDULE_RATIO || ratio <= 1 / OTHER_SCHEDULE_RATIO ? COMPARED_RESCHEDULED
-                                                                              : so_far;
+    return is_other_schedule(ratio) ? COMPARED_RESCHEDULED : so_far;
 }
 
 static photon_verdict judge(const photon_trial *trial)
@@ -154,7 +147,7 @@ static bool add_trial(photon_trials *out, const ledger *book, const job_runs *jo
         return true;
     }
     trial.compared = judge_runs(job, changes, trial.compared);
-    const two_means nodes = compare_engines(job, nodes_of);
+    const two_means nodes = compare_engines(job, run_nodes);
     trial.same_machines = node_types[0] == node_types[1] &&
                           !(fabs(nodes.photon / nodes.classic - 1) > SAME_SIZE_SHARE);
     trial.dbus = compare_engines(job, dbus_of);

@@ -81,15 +81,7 @@ bool json_export_split(export_file *file, export_chunk *work, chunk *piece, cons
 /* Empty where the object has no such member. */
 static span member_of(span object, const char *name)
 {
-    skimmer json = skim_text(object.text, object.length);
-    (void)skim_enter(&json, '{');
-    for (span key; skim_member(&json, &key);) {
-        const span value = skim_value(&json);
-        if (span_is(key, name)) {
-            return value;
-        }
-    }
-    return (span){object.text, 0, SPAN_NULL};
+    return skim_find(skim_text(object.text, object.length), name);
 }
 
 static bool read_reply_rows(export_chunk *work, const export_header *header, span rows,

@@ -40,8 +40,3 @@ const char *ledger_cluster_workspace(const ledger *book, uint32_t cluster)
 {
     return cluster != NO_KEY ? part_of(key_bytes(&book->cluster_keys, cluster), 0) : NULL;
 }
-
-int text_order(const char *a, const char *b)
-{
-    return a == NULL || b == NULL ? (a == NULL) - (b == NULL) : strcmp(a, b);
-}

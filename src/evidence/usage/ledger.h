@@ -4,6 +4,7 @@
 #define EVIDENCE_USAGE_LEDGER_H
 
 #include "base/buffer.h"
+#include "base/order.h"
 #include "catalog/price.h"
 #include "evidence/input/files.h"
 #include "evidence/input/key_set.h"
@@ -150,7 +151,5 @@ static inline uint32_t ledger_find_text(const ledger *book, const char *text)
 const char *ledger_run_id(const ledger *book, uint32_t run);
 const char *ledger_cluster_id(const ledger *book, uint32_t cluster);
 const char *ledger_cluster_workspace(const ledger *book, uint32_t cluster);
-/* Orders texts, with NULL last. */
-int text_order(const char *a, const char *b);
 
 #endif

@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics.h>
 #include <math.h>
 
-enum { HOURS_PER_DAY = 24, LONGEST_GAP_DAYS = 7, TIMES_THE_USUAL_GAP = 3 };
+enum { LONGEST_GAP_DAYS = 7, TIMES_THE_USUAL_GAP = 3 };
 
 typedef struct {
     uint64_t quantity; /* its lowest bits, to tell a day that comes to nothing */

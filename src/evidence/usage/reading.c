@@ -23,7 +23,7 @@ static bool check_format(const chunk *piece, tco_error *err)
         return fail(err, "tco does not read Parquet yet; export JSON or CSV instead, in Spark with "
                          "spark.read.parquet(PATH).write.json(FOLDER)");
     }
-    if (strncmp(piece->text, "PK\3\4", 4) == 0 ||
+    if (strncmp(piece->text, ZIP_MAGIC, strlen(ZIP_MAGIC)) == 0 ||
         strncmp(piece->text, "\xD0\xCF\x11\xE0", 4) == 0) {
         return fail(
             err,

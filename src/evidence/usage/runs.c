@@ -198,12 +198,7 @@ bool runs_next_job(const run_list *list, job_runs *job)
     return job->first < last;
 }
 
-int owner_order(const ledger *book, uint32_t a, uint32_t b)
+double run_nodes(const run_facts *run)
 {
-    const owner *one = &book->owners.items[a];
-    const owner *other = &book->owners.items[b];
-    const int order =
-        text_order(ledger_text(book, one->workspace), ledger_text(book, other->workspace));
-    return order != 0 ? order
-                      : text_order(ledger_text(book, one->id), ledger_text(book, other->id));
+    return run->machine_hours * MS_PER_HOUR / run->duration_ms;
 }

@@ -8,7 +8,10 @@
 enum { ON_CLASSIC = 1U, ON_PHOTON = 2U, ON_SERVERLESS = 4U, ON_OTHER = 8U };
 
 /* Runs that come twice as often may each do half the work. */
-#define OTHER_SCHEDULE_RATIO 2.0
+static inline bool is_other_schedule(double pace_ratio)
+{
+    return pace_ratio >= 2 || pace_ratio <= 0.5;
+}
 
 /* Start-up is a larger part of a shorter run, which lowers its average size. */
 #define SAME_SIZE_SHARE 0.2
@@ -54,6 +57,9 @@ bool runs_next_job(const run_list *list, job_runs *job);
 /* drift.c: sets `drifted`. */
 void runs_mark_drift(const run_list *list);
 
+/* On average. */
+double run_nodes(const run_facts *run);
+
 /* Whether the run stands for what the job takes: it is whole, and did not fail. */
 static inline bool run_is_typical(const run_facts *run)
 {
@@ -66,8 +72,5 @@ static inline bool may_be_same_work(double dbus, double other_dbus)
 {
     return fmax(dbus, other_dbus) <= 4 * fmin(dbus, other_dbus);
 }
-
-/* By workspace, and then by id. */
-int owner_order(const ledger *book, uint32_t a, uint32_t b);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "evidence/usage/findings.h"
 
-enum { HOURS_PER_DAY = 24, LONGEST_STATEMENT_DAYS = 31 };
+enum { LONGEST_STATEMENT_DAYS = 31 };
 
 typedef struct {
     uint32_t workspace, warehouse, hour;

@@ -2,8 +2,6 @@
 #include "base/error.h"
 #include "report/usage/usage_report.h"
 
-enum { MINUTES_PER_HOUR = 60 };
-
 static void fill_all_purpose(page *to, const usage_report *report)
 {
     static const table_column columns[] = {

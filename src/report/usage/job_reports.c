@@ -2,8 +2,6 @@
 #include "base/error.h"
 #include "report/usage/usage_report.h"
 
-enum { MINUTES_PER_HOUR = 60, MS_PER_MINUTE = 60000 };
-
 #define MEANS_COLUMNS(key)                                                                         \
     {NULL, "classic_" key, ALIGN_RIGHT, IN_DATA}, {NULL, "photon_" key, ALIGN_RIGHT, IN_DATA},     \
         {NULL, "change_" key "_low", ALIGN_RIGHT, IN_DATA},                                        \

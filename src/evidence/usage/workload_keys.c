@@ -8,7 +8,6 @@ static const double SIZE_TOLERANCE = 0.005;
 static const double FAILURES_TOLERANCE = 0.05;
 /* Four decimals of a worker, so that rounding in the bill leaves 14 as 14. */
 static const double WORKERS_SCALE = 1e4;
-static const double LONGEST_RUN_HOURS = 7 * 24;
 
 typedef struct {
     const node_hours *worker, *driver; /* the driver is NULL where it has no type of its own */
@@ -129,11 +128,19 @@ static void write_cluster(const run_keys *to, const billed_runs *sum, key_id run
     }
 }
 
+static bool fits_serverless(const account *billed, const billed_runs *sum)
+{
+    const price_kind kind = PRICE_SERVERLESS_MAX_RUNTIME;
+    return mean_duration(sum) <= catalog_find(billed->request.prices, &billed->homes[billed->cloud],
+                                              kind, catalog_item_named(price_kinds[kind].items[0]))
+                                     .value;
+}
+
 static void write_serverless(const run_keys *to, const billed_runs *sum, key_id runtime)
 {
     write_spread(to, KEY_SERVERLESS_DBUS, sum->dbu_samples, run_samples(sum),
                  sum->dbus / sum->runs);
-    if (mean_duration(sum) <= LONGEST_RUN_HOURS) {
+    if (fits_serverless(to->billed, sum)) {
         write_spread(to, runtime, sum->duration_samples, sum->timed, mean_duration(sum));
     }
 }
@@ -182,7 +189,7 @@ static void write_others(const run_keys *to, const billed_runs *today, billed_ru
         }
         if (cluster != NULL) {
             write_other_engine(to, cluster, cluster == today ? &on[!i] : NULL, other);
-        } else if (!isnan(mean_duration(other)) && mean_duration(today) <= LONGEST_RUN_HOURS) {
+        } else if (!isnan(mean_duration(other)) && fits_serverless(to->billed, today)) {
             cluster = other;
             write_cluster(to, other, runtime_key(engines[i]));
         }

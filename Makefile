@@ -141,4 +141,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include tests/checks.mk
--include $(wildcard $(addprefix $(BUILD)/,*.d */*.d */*/*.d */*/*/*.d))
+-include $(wildcard $(addprefix $(BUILD)/,*.d src/*/*.d src/*/*/*.d tests/*.d tests/*/*.d))

@@ -1,4 +1,4 @@
-"""Times `tco advise` beside `tco scenario` on the same workloads."""
+"""Times `tco advise` beside `tco scenario` on the same workloads, and `tco check`."""
 import csv
 import json
 import sys
@@ -29,6 +29,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for count in (10_000, 100_000):
             measured = portfolio.write(Path(folder), count, seed=count)
+            check = [tco, "check", str(measured), "--budget", "1e12", "--max-run-cost", "1e9",
+                     "--max-dbu-per-hour", "1e9", "--sla", "700h", "--allow-untested"]
+            print(f"check, {count:,} workloads: {race(5, check)[0] * 1e3:.0f} ms, {peak_mb(check):.0f} MB")
             for kind, scenario in (("measured", measured), ("unmeasured", unmeasured(measured))):
                 for form in ("table", "json"):
                     advise, plain = ([tco, name, str(scenario), "-f", form] for name in ("advise", "scenario"))

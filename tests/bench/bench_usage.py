@@ -53,15 +53,14 @@ def main():
     for rows, rounds in ((400_000, 5), (4_000_000, 1)):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            account.write(folder, rows, seed=rows, json_lines=rounds > 1)
+            account.write(folder, rows, seed=rows, json_lines=True)
             usage, prices = str(folder / "usage.csv"), str(folder / "list_prices.csv")
             os.sync()
             against_rivals(tco, usage, prices, max(rounds, 3))
             time_reports(tco, folder, rounds)
-            if rounds > 1:
-                subprocess.run(["gzip", "-k", usage], check=True)
-                against_rivals(tco, str(folder / "usage.json"), prices, rounds)
-                against_rivals(tco, usage + ".gz", prices, 3)
+            subprocess.run(["gzip", "-k", usage], check=True)
+            against_rivals(tco, str(folder / "usage.json"), prices, max(rounds, 3))
+            against_rivals(tco, usage + ".gz", prices, 3)
 
 
 if __name__ == "__main__":

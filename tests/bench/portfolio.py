@@ -10,9 +10,10 @@ COLUMNS = ["name", "current", "compute", "instance", "workers", "runs_per_month"
 
 
 def instance_types():
-    with open(PRICING / "machines_aws.csv") as file:
-        return sorted({row["item"] for row in csv.DictReader(file)
-                       if row["region"] == "us-east-1" and row["vm_usd_per_hour"]})
+    with open(PRICING / "machines_aws.csv") as machines, open(PRICING / "dbu_rates.csv") as rates:
+        return sorted({row["item"] for row in csv.DictReader(machines)
+                       if row["region"] == "us-east-1" and row["vm_usd_per_hour"]}
+                      & {row["item"] for row in csv.DictReader(rates) if row["dbu_per_hour"]})
 
 
 def write(folder, count, seed=1):

@@ -17,6 +17,7 @@ typedef struct {
     term_id *ids;
     term *operands;
     double **totals;
+    double *fixed; /* the part of each that is the same in every case */
     size_t count;
 } sum_list;
 
@@ -32,6 +33,8 @@ struct batch_eval {
     term measures[MAX_MEASURES];
     term_id choice; /* TERM_ZERO where no measure is of the recommendation */
     size_t measure_count;
+    uint32_t *varied_rows; /* the workloads that some variable reaches */
+    size_t varied_count;
     batch_source source;
     const void *context;
     arena memory;
@@ -74,8 +77,10 @@ static bool transpose_graph(batch_eval *batch, const formula *original, const bo
     for (sum_list *list = batch->sums; list < batch->sums + SUM_KINDS; list++) {
         *list = (sum_list){arena_alloc(&batch->memory, count, sizeof(term_id)),
                            arena_alloc(&batch->memory, count, sizeof(term)),
-                           arena_alloc(&batch->memory, count, sizeof(double *)), 0};
-        ok = ok && list->ids != NULL && list->operands != NULL && list->totals != NULL;
+                           arena_alloc(&batch->memory, count, sizeof(double *)),
+                           arena_zeroed(&batch->memory, count, sizeof(double)), 0};
+        ok = ok && list->ids != NULL && list->operands != NULL && list->totals != NULL &&
+             list->fixed != NULL;
     }
     for (size_t id = 0; ok && id < count; id++) {
         node *copy = &batch->graph.nodes[id];
@@ -88,6 +93,92 @@ static bool transpose_graph(batch_eval *batch, const formula *original, const bo
         copy->phase = 0;
     }
     return ok;
+}
+
+/* A variable of the whole scenario may reach every workload, as a discount does, or none. */
+static bool all_rows_vary(const batch_eval *batch, bool *reached)
+{
+    const sum_list *list = &batch->sums[OVER_WORKLOADS];
+    for (size_t i = 0; i < list->count; i++) {
+        reached[list->operands[i].id] = true;
+    }
+    formula_flag_reachable(&batch->graph, reached);
+    bool varies = false;
+    for (const batch_input *in = batch->inputs; in < batch->inputs + batch->input_count; in++) {
+        varies = varies || (in->along == AXIS_NONE && in->values != NULL && reached[in->id]);
+    }
+    return varies;
+}
+
+static bool row_varies(const batch_eval *batch, size_t row)
+{
+    bool varies = false;
+    for (const batch_input *in = batch->inputs; in < batch->inputs + batch->input_count; in++) {
+        varies = varies || (in->along == AXIS_WORKLOAD && in->values != NULL &&
+                            variable_at(batch->varying, in->tag, row) != 0);
+    }
+    return varies;
+}
+
+static void bind_rows(batch_eval *batch, term_id id, series of_all, const uint32_t *rows,
+                      arena *memory)
+{
+    const size_t count = batch->values.rows[AXIS_WORKLOAD];
+    double *values = of_all.column == NULL ? NULL : arena_alloc(memory, count, sizeof *values);
+    for (size_t i = 0; values != NULL && i < count; i++) {
+        values[i] = series_at(&of_all, rows[i]);
+    }
+    batch->values.failed = batch->values.failed || (of_all.column != NULL && values == NULL);
+    frame_bind(&batch->values, id, (series){of_all.value, values, NULL, of_all.sure});
+}
+
+/* Here alone, a row of the frame is a workload. */
+static void add_fixed_rows(batch_eval *batch, const uint32_t *rows, size_t count)
+{
+    const comparison *result = batch->varying->result;
+    const sum_list *list = &batch->sums[OVER_WORKLOADS];
+    arena memory = {0};
+    frame_forget_all(&batch->values);
+    batch->values.rows[AXIS_WORKLOAD] = count;
+    for (const batch_input *in = batch->inputs; in < batch->inputs + batch->input_count; in++) {
+        bind_rows(batch, in->id, *evaluation_input(&result->priced, in->tag), rows, &memory);
+    }
+    if (batch->choice != TERM_ZERO) {
+        bind_rows(batch, batch->choice, (series){.column = result->advised.choice}, rows, &memory);
+    }
+    frame_evaluate(&batch->values, list->operands, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        const series part = frame_series(&batch->values, list->operands[i]);
+        list->fixed[i] +=
+            part.column != NULL ? kernel_sum(part.column, count) : part.value * (double)count;
+    }
+    arena_free(&memory);
+}
+
+/* Workloads that no variable reaches are priced once, and not in every case. */
+static bool set_fixed_rows_aside(batch_eval *batch)
+{
+    const size_t rows = batch->varying->result->rows;
+    bool *reached = arena_zeroed(&batch->memory, batch->graph.count, sizeof *reached);
+    batch->varied_rows = arena_alloc(&batch->memory, rows, sizeof *batch->varied_rows);
+    if (reached == NULL || batch->varied_rows == NULL) {
+        return false;
+    }
+    const bool all_vary = all_rows_vary(batch, reached);
+    uint32_t fixed_rows[BATCH_SIZE];
+    size_t count = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+        if (all_vary || row_varies(batch, row)) {
+            batch->varied_rows[batch->varied_count++] = row;
+        } else {
+            fixed_rows[count++] = row;
+        }
+        if (count == BATCH_SIZE || (count > 0 && row + 1 == rows)) {
+            add_fixed_rows(batch, fixed_rows, count);
+            count = 0;
+        }
+    }
+    return !batch->values.failed;
 }
 
 static bool prepare(batch_eval *batch, const term *measures)
@@ -109,7 +200,7 @@ static bool prepare(batch_eval *batch, const term *measures)
     const term_id choice = batch->varying->result->priced.terms.choice.id;
     batch->choice = needed[choice] ? choice : TERM_ZERO;
     return list_inputs(batch, needed) && transpose_graph(batch, original, needed) &&
-           frame_init(&batch->values, &batch->graph, BATCH_SIZE, 0);
+           frame_init(&batch->values, &batch->graph, BATCH_SIZE, 0) && set_fixed_rows_aside(batch);
 }
 
 batch_eval *batch_eval_make(const variable_scenario *varying, const term *measures, size_t count)
@@ -131,6 +222,11 @@ batch_eval *batch_eval_for_options(const variable_scenario *varying)
     term costs[MAX_COMPARED_OPTIONS];
     compared_options_costs(&varying->compared, costs);
     return batch_eval_make(varying, costs, varying->compared.count);
+}
+
+size_t batch_eval_varied_workloads(const batch_eval *batch)
+{
+    return batch->varied_count;
 }
 
 void batch_eval_free(batch_eval *batch)
@@ -179,10 +275,10 @@ static void bind_inputs(batch_eval *batch, axis along, size_t row)
     }
 }
 
-static void clear_sums(const batch_eval *batch, const sum_list *list)
+static void start_sums(const batch_eval *batch, const sum_list *list)
 {
     for (size_t i = 0; i < list->count; i++) {
-        kernel_fill(list->totals[i], 0, batch->values.rows[AXIS_WORKLOAD]);
+        kernel_fill(list->totals[i], list->fixed[i], batch->values.rows[AXIS_WORKLOAD]);
     }
 }
 
@@ -222,11 +318,10 @@ void batch_eval_begin(batch_eval *batch, batch_source source, const void *contex
     for (size_t i = 0; i < batch->input_count; i++) {
         batch->inputs[i].variable = 0;
     }
-    clear_sums(batch, &batch->sums[OVER_WORKLOADS]);
+    start_sums(batch, &batch->sums[OVER_WORKLOADS]);
     bind_inputs(batch, AXIS_NONE, 0);
-    for (size_t row = 0;
-         row < batch->varying->result->rows && !work_should_stop(batch->varying->hooks); row++) {
-        bind_inputs(batch, AXIS_WORKLOAD, row);
+    for (size_t i = 0; i < batch->varied_count && !work_should_stop(batch->varying->hooks); i++) {
+        bind_inputs(batch, AXIS_WORKLOAD, batch->varied_rows[i]);
         add_to_sums(batch, &batch->sums[OVER_WORKLOADS]);
     }
     bind_sums(batch, &batch->sums[OVER_WORKLOADS]);
@@ -257,8 +352,8 @@ static void add_month(batch_eval *batch, size_t month)
 
 bool batch_eval_finish(batch_eval *batch, size_t months, double *const *out)
 {
-    clear_sums(batch, &batch->sums[OVER_MONTHS]);
-    clear_sums(batch, &batch->sums[RUNNING]);
+    start_sums(batch, &batch->sums[OVER_MONTHS]);
+    start_sums(batch, &batch->sums[RUNNING]);
     for (size_t month = 1; month <= months && batch->sums[OVER_MONTHS].count > 0 &&
                            !work_should_stop(batch->varying->hooks);
          month++) {

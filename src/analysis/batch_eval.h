@@ -16,6 +16,8 @@ typedef struct batch_eval batch_eval;
 /* The recommendation stays as the scenario has it. NULL when memory runs out. */
 batch_eval *batch_eval_make(const variable_scenario *varying, const term *measures, size_t count);
 batch_eval *batch_eval_for_options(const variable_scenario *varying);
+/* How many workloads each case prices anew. */
+size_t batch_eval_varied_workloads(const batch_eval *batch);
 void batch_eval_free(batch_eval *batch); /* NULL is fine */
 
 /* Fills out[measure][case] for up to BATCH_SIZE cases. False when memory runs out. */

@@ -6,6 +6,7 @@
 #include "analysis/assumed_inputs.h"
 #include "analysis/commit_claim.h"
 #include "analysis/sampler.h"
+#include "analysis/simulation.h"
 #include "analysis/tasks.h"
 
 enum { MAX_OFFERS = 64 };
@@ -17,10 +18,11 @@ typedef struct {
     offer_origin origin;
     double usd, months, discount;
     /* Means over the draws, for Databricks charges during the term. */
-    double expected_usd, expected_error_usd, without_usd;
-    double p_shortfall, shortfall_usd; /* the latter counts 0 for a draw without one */
-    double p_loss;                     /* that the term costs more than with no commit */
-    double runs_out_month;             /* the median over the first chunk; NaN if most fall short */
+    double expected_usd, without_usd;
+    double expected_error_usd, saving_error_usd; /* standard errors */
+    double p_shortfall, shortfall_usd;           /* the latter counts 0 for a draw without one */
+    double p_loss;                               /* that the term costs more than with no commit */
+    double runs_out_month; /* the median over the first chunk; NaN if most fall short */
 } commit_offer;
 
 typedef struct {
@@ -46,7 +48,8 @@ typedef struct {
     bool has_commit;                    /* the scenario has one already */
     bool has_negotiated;                /* some usage may be at prices that no discount comes off */
     bool demand_varies;                 /* between draws */
-    size_t possible_draws;              /* in which all the work can run; only these count */
+    size_t draws;
+    size_t possible_draws; /* in which all the work can run; only these count */
     scenario varied;
     variable_scenario varying;
     sampler inputs;

@@ -16,7 +16,8 @@ enum { RANKING_DRAWS = 4 * BATCH_SIZE };
 typedef struct {
     risk *run;
     batch_eval *batch[MAX_THREADS];
-    double *gaps_usd; /* by draw, less their mean; 0 where an option is unavailable */
+    size_t priced_draws; /* in earlier rounds */
+    double *gaps_usd;    /* by draw, less their mean; 0 where an option is unavailable */
     size_t gap_count;
     double gap_mean_usd, gap_squares;
     input_influence *influences; /* by input */
@@ -26,7 +27,7 @@ static bool price_chunk(void *context, size_t thread, size_t task)
 {
     risk_tasks *work = context;
     const risk *run = work->run;
-    const draw_chunk of = {&run->inputs, task * BATCH_SIZE};
+    const draw_chunk of = {&run->inputs, work->priced_draws + task * BATCH_SIZE};
     double *usd[MAX_MEASURES];
     for (size_t i = 0; i < run->measure_count; i++) {
         usd[i] = run->usd[i] + of.first;
@@ -311,40 +312,69 @@ static bool find_assumed(risk *run)
     return assumed_inputs_find(&run->varying.result->priced, costs, count, &run->assumed);
 }
 
+static bool is_settled(const risk *run)
+{
+    bool settled = simulation_mean_is_settled(run->saving.mean_usd, run->saving.mean_error_usd);
+    for (const cost_distribution *of = run->distributions;
+         of < run->distributions + run->measure_count; of++) {
+        settled = settled && simulation_mean_is_settled(of->mean_usd, of->mean_error_usd);
+    }
+    return settled;
+}
+
+static bool simulate(risk_tasks *work, simulation how, tco_error *err)
+{
+    risk *run = work->run;
+    work->batch[0] = batch_eval_make(&run->varying, run->measures, run->measure_count);
+    bool ok = work->batch[0] != NULL;
+    for (size_t i = 0; ok && i < run->measure_count; i++) {
+        run->usd[i] = arena_alloc(&run->varying.memory, simulation_most_draws(how), sizeof(double));
+        ok = run->usd[i] != NULL;
+    }
+    if (!ok) {
+        return fail_memory(err);
+    }
+    run->saving.p_available = 1;
+    run->draws = simulation_first_draws(how, batch_eval_varied_workloads(work->batch[0]));
+    while (ok && work->priced_draws < run->draws) {
+        ok = tasks_run((run->draws - work->priced_draws + BATCH_SIZE - 1) / BATCH_SIZE, how.threads,
+                       price_chunk, work, how.hooks, err) &&
+             tasks_run(run->measure_count + risk_has_moves(run), how.threads, summarise, work,
+                       how.hooks, err);
+        work->priced_draws = run->draws;
+        run->draws = is_settled(run) ? run->draws : simulation_next_draws(how, run->draws);
+    }
+    return ok;
+}
+
 bool risk_run(risk *out, const scenario *source, cost_metric measured, simulation how,
               tco_error *err)
 {
-    const size_t threads = how.threads;
     memset(out, 0, sizeof *out);
     if (!variable_scenario_open(&out->varying, source, sampler_request(source, measured), how.hooks,
                                 err)) {
         return false;
     }
     choose_measures(out);
-    bool ok = find_assumed(out) && sampler_open(&out->inputs, &out->varying, how.seed);
+    if (!find_assumed(out) || !sampler_open(&out->inputs, &out->varying, how.seed)) {
+        return fail_memory(err);
+    }
     /* With nothing uncertain, the scenario is priced once, and that is no draw. */
     const bool is_certain = out->inputs.count == 0;
-    const size_t draws = out->draws = is_certain ? 1 : how.draws;
-    for (size_t i = 0; ok && i < out->measure_count; i++) {
-        out->usd[i] = arena_alloc(&out->varying.memory, draws, sizeof(double));
-        ok = out->usd[i] != NULL;
-    }
+    how.draws = is_certain ? 1 : how.draws;
     risk_tasks work = {.run = out};
-    ok = (ok || fail_memory(err)) && tasks_run((draws + BATCH_SIZE - 1) / BATCH_SIZE, threads,
-                                               price_chunk, &work, how.hooks, err);
+    const bool ok = simulate(&work, how, err);
     for (size_t thread = 0; thread < MAX_THREADS; thread++) {
         batch_eval_free(work.batch[thread]);
     }
-    out->saving.p_available = 1;
-    if (!ok || !tasks_run(out->measure_count + risk_has_moves(out), threads, summarise, &work,
-                          how.hooks, err)) {
+    if (!ok) {
         return false;
     }
     count_wins(out);
-    out->draws = is_certain ? 0 : draws;
+    out->draws = is_certain ? 0 : out->draws;
     fill_histograms(out);
     fill_answer_histogram(out);
-    return is_certain || rank_inputs(&work, threads, err);
+    return is_certain || rank_inputs(&work, how.threads, err);
 }
 
 void risk_free(risk *run)

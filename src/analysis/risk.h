@@ -6,6 +6,7 @@
 #include "analysis/assumed_inputs.h"
 #include "analysis/batch_eval.h"
 #include "analysis/sampler.h"
+#include "analysis/simulation.h"
 #include "analysis/tasks.h"
 
 enum { MIN_DRAWS = 2, MAX_DRAWS = 10000000, HISTOGRAM_BINS = 40, INPUTS_RANKED = 5 };

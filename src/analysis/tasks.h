@@ -7,14 +7,7 @@
 
 #include "base/hooks.h"
 
-enum { MAX_THREADS = 64, DEFAULT_DRAWS = 100000 };
-
-/* How to run a Monte Carlo simulation. */
-typedef struct {
-    size_t draws, threads; /* the result does not depend on the threads */
-    uint64_t seed;
-    const work_hooks *hooks; /* may be NULL */
-} simulation;
+enum { MAX_THREADS = 64 };
 
 size_t tasks_available_threads(void);
 

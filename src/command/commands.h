@@ -3,7 +3,7 @@
 #ifndef COMMAND_COMMANDS_H
 #define COMMAND_COMMANDS_H
 
-#include "analysis/tasks.h"
+#include "analysis/simulation.h"
 #include "base/currency.h"
 #include "base/date.h"
 #include "base/hooks.h"

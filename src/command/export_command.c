@@ -5,16 +5,12 @@
 
 exit_status run_export(invocation *call)
 {
-    enum { MANY_WORKLOADS = 1000 };
     const char *option = argument_text(&call->args, FLAG_OUTPUT);
     const char *operand = call->args.operand_count > 0 ? call->args.operands[0] : NULL;
     const char *path = option == NULL ? operand : (operand == NULL ? option : NULL);
 
     commit_request offers;
-    book_request asked = {.how = {.draws = call->source->workloads.rows > MANY_WORKLOADS
-                                               ? DEFAULT_DRAWS / 10
-                                               : DEFAULT_DRAWS,
-                                  .hooks = call->hooks},
+    book_request asked = {.how = {.draws = DRAWS_UNTIL_SETTLED, .hooks = call->hooks},
                           .offers = &offers};
     if (!check_workbook_name(path != NULL ? path : "", &call->err) ||
         !read_simulation(&call->args, &asked.how, &call->err) ||

@@ -1,6 +1,7 @@
 /* Flags that several commands read in the same way. */
 #include <string.h>
 
+#include "analysis/tasks.h"
 #include "base/error.h"
 #include "base/order.h"
 #include "base/text.h"

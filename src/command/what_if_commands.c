@@ -250,7 +250,7 @@ static void release_risk(void *run)
 
 exit_status run_risk(invocation *call)
 {
-    simulation how = {.draws = DEFAULT_DRAWS, .hooks = call->hooks};
+    simulation how = {.draws = DRAWS_UNTIL_SETTLED, .hooks = call->hooks};
     if (!read_simulation(&call->args, &how, &call->err)) {
         return EXIT_BAD_COMMAND_LINE;
     }

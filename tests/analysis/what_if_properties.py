@@ -18,6 +18,7 @@ VM_USD, DBU_USD, PHOTON_DBUS = 0.312, 0.15, 2.9
 REPORTS = [["risk", "-n", "2000"], ["sensitivity", "--top", "99"], ["sweep", "-v", "discounts.vm=0..60%"],
            ["breakeven", "classic", "photon", "-v", "discounts.vm"],
            ["commit", "--discount", "30%", "-n", "2000"]]
+ONE_TO_THREE_HOURS = {"assumed": "2h", "low": "1h", "high": "3h"}
 
 
 def jobs(*workloads, **keys):
@@ -279,6 +280,39 @@ class Properties(Case):
                          [1.2] * 70)
         self.assertEqual([each["code"] for each in report["warnings"]].count("cheapest-depends"), 1)
         self.assertEqual(report["depends"]["input"], "defaults.vm_usd_per_hour")
+
+    def test_work_that_no_range_reaches_adds_its_cost_to_every_case(self):
+        """5,000 fixed jobs of $2 to $10 fill more than a batch. The other costs $2 to $6, evenly."""
+        fixed = [{"runtime": f"{1 + number % 5}h"} for number in range(5000)]
+        report = self.report(jobs(*fixed[:7], {"runtime": ONE_TO_THREE_HOURS}, *fixed[7:]), "risk")
+        today = next(each for each in report["options"] if each["id"] == "classic")
+        self.assertEqual(report["draws"], 100000)
+        for key, usd in (("p5_usd", 30002.2), ("mean_usd", 30004), ("p95_usd", 30005.8)):
+            self.assertAlmostEqual(today[key], usd, delta=0.02)
+
+    def test_many_workloads_are_drawn_only_until_the_answer_is_settled(self):
+        def draws(count, command, *words, **keys):
+            scenario = jobs(*[{"runtime": ONE_TO_THREE_HOURS}] * count, **keys)
+            return self.report(scenario, command, *words)["draws"]
+
+        for words in (["risk"], ["commit", "--discount", "20%"]):
+            self.assertEqual([draws(100, *words), draws(101, *words)], [100000, 8192])
+            self.assertEqual(draws(101, *words, "--draws", "20000"), 20000)
+        # A lognormal with P95 at k times its median varies by sqrt(exp((ln k / 1.645)^2) - 1) of its mean.
+        # That is 0.41 and 0.52 here, and over sqrt(8,192) these are 0.45% and 0.57%.
+        for k, needed in ((1.9, 8192), (2.23, 16384)):
+            self.assertEqual(draws(101, "risk", defaults={"runs_per_month": f"{10 / k} to {10 * k}"}), needed)
+        # Demand is 12 x 101 x $2 x runs of 1 to 2, so a commit of $2,545 loses money in 5% of cases. One of $3,030
+        # saves $606 give or take $700, and the error of that is under 0.5% from 53,300 cases.
+        runs = {"runs_per_month": {"assumed": 1.5, "low": 1, "high": 2}}
+        self.assertEqual(draws(101, "commit", "--offer", "2545:12:60%", defaults=runs), 100000)
+        self.assertEqual(draws(101, "commit", "--offer", "3030:12:60%", defaults=runs), 65536)
+
+    def test_the_error_of_a_commits_saving_is_that_of_its_mean(self):
+        """Demand is even over $12 to $36, and all of it is covered, so the saving varies as it does."""
+        scenario = jobs({"runtime": ONE_TO_THREE_HOURS})
+        offer = self.report(scenario, "commit", "--offer", "18:12:50%")["offers"][0]
+        self.assert_close(offer["yearly_saving_error_usd"], 24 / math.sqrt(12 * 100000), 0.01)
 
 
 if __name__ == "__main__":

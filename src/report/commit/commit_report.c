@@ -152,6 +152,8 @@ static void write_offer_json(json_writer *json, const char *key, const commit_of
     json_number(json, "expected_error_usd", of->expected_error_usd);
     json_number(json, "without_usd", of->without_usd);
     json_number(json, "yearly_saving_usd", commit_offer_yearly_saving_usd(of));
+    json_number(json, "yearly_saving_error_usd",
+                of->saving_error_usd * MONTHS_PER_YEAR / of->months);
     json_number(json, "p_shortfall", of->p_shortfall);
     json_number(json, "shortfall_usd", of->shortfall_usd);
     json_number(json, "runs_out_month", of->runs_out_month);
@@ -162,7 +164,7 @@ static void write_offer_json(json_writer *json, const char *key, const commit_of
 static void write_json_members(json_writer *json, const void *context)
 {
     const commit_sizing *found = context;
-    json_number(json, "draws", (double)found->asked.how.draws);
+    json_number(json, "draws", (double)found->draws);
     json_number(json, "seed", (double)found->asked.how.seed);
     write_offer_json(json, "sign", found->to_sign);
     write_offer_json(json, "best", found->best);
@@ -332,16 +334,16 @@ static void note_usage(document *doc, const commit_sizing *found)
     if (found->demand_varies) {
         document_note(
             doc,
-            "The odds come from %s. Another --seed could move the first offer's cost by "
-            "about %s.",
+            "The odds come from %s. Another --seed could move the first offer's saving by "
+            "about %s, and a chance by %s points.",
             format_count((double)found->possible_draws, "simulated case").text,
-            commit_format_usd(found, Z_95 * found->asked.offers[0].expected_error_usd).text);
+            commit_format_usd(found, Z_95 * found->asked.offers[0].saving_error_usd).text,
+            format_number(100 * Z_95 * sqrt(0.25 / (double)found->possible_draws), 2).text);
     }
-    if (found->possible_draws < found->asked.how.draws) {
+    if (found->possible_draws < found->draws) {
         document_note(
             doc, "This leaves out %s in which a workload cannot run on its option.",
-            format_count((double)(found->asked.how.draws - found->possible_draws), "simulated case")
-                .text);
+            format_count((double)(found->draws - found->possible_draws), "simulated case").text);
     }
 }
 

@@ -215,13 +215,15 @@ static bool write_sensitivity(pen *to, const work_hooks *hooks, tco_error *err)
 
 static bool write_risk(pen *to, simulation how, tco_error *err)
 {
-    write_line(to, ROLE_STRONG,
-               BOOK_TEXT(to->in, "Risk (fixed; %s with seed %llu)",
-                         format_count((double)how.draws, "draw").text,
-                         (unsigned long long)how.seed));
     risk run;
     const bool ok = risk_run(&run, to->in->result->priced.inputs.source, METRIC_MONTHLY, how, err);
-    if (ok && run.inputs.count > 0) {
+    const bool has_draws = ok && run.draws > 0;
+    write_line(to, ROLE_STRONG,
+               has_draws ? BOOK_TEXT(to->in, "Risk (fixed; %s with seed %llu)",
+                                     format_count((double)run.draws, "draw").text,
+                                     (unsigned long long)how.seed)
+                         : "Risk (fixed)");
+    if (has_draws) {
         risk_write_answer(&run, &to->in->text);
         risk_write_advice(&run, &to->in->text);
         write_line(to, ROLE_PLAIN, buffer_keep(&to->in->text, &to->in->memory));

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "analysis/tasks.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/order.h"

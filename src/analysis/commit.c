@@ -10,7 +10,13 @@
 
 static bool add_published_offers(commit_sizing *out, tco_error *err)
 {
-    const market *where = &out->varying.result->priced.inputs.where;
+    const resolved *inputs = &out->varying.result->priced.inputs;
+    const market *where = &inputs->where;
+    if (markets_have_two_sellers(&inputs->markets)) {
+        return fail(err, "Azure's published plans cover only the work on Azure, and some of this "
+                         "is on another cloud. Give a scenario of Azure's bill alone, or an offer "
+                         "that covers both, as in --offer 400000:12:20%%");
+    }
     for (const builtin_item *item = builtin_items; item < builtin_items + builtin_item_count;
          item++) {
         const catalog_item plan_item = {item->name, item};

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/value_text.h"
 #include "command/held_comparison.h"
 #include "command/importing.h"
 #include "report/usage/usage_report.h"
@@ -254,6 +255,18 @@ static void release_scenario(void *source)
     scenario_free(source);
 }
 
+/* The later bill is priced at the scenario's discount, or that would be most of the difference. */
+static void step_to_diff(document *doc, const scenario *saved)
+{
+    const double discount = scenario_get(saved, KEY_DISCOUNT_DBU, 0).number;
+    buffer *words = document_scratch(doc);
+    if (discount > 0) {
+        buffer_printf(words, "--discount %s", value_amount_text(discount, MEASURE_SHARE).text);
+    }
+    document_step(doc, "To see other changes too, such as work that went to job compute", "diff",
+                  buffer_text(words));
+}
+
 exit_status run_track(invocation *call)
 {
     static const report_kind kind = {usage_report_track, NULL, NULL, 10, EXPORT_RUNS, true, false};
@@ -277,9 +290,13 @@ exit_status run_track(invocation *call)
     }
     args->operands++;
     args->operand_count--;
-    return exit_for(permit_workbook(call, argument_text(args, FLAG_OUTPUT), &call->workbook) &&
+    const bool ok = permit_workbook(call, argument_text(args, FLAG_OUTPUT), &call->workbook) &&
                     open_scenario(call, saved, &call->prices, source) &&
                     apply_sets(args, source, err) &&
                     (report->plan = hold_comparison(call, source, METRIC_MONTHLY)) != NULL &&
-                    fill_document(call, &kind, &request, report));
+                    fill_document(call, &kind, &request, report);
+    if (ok) {
+        step_to_diff(call->doc, source);
+    }
+    return exit_for(ok);
 }

@@ -245,7 +245,9 @@ static void write_moving(comparison *result, buffer *text)
                   self_run_saving_usd(result) >= HALF_CENT
                       ? ", before the cost of running Spark yourself"
                       : "");
-    verdict_write_fall(result, of_whole ? "whole bill" : "cost",
+    const char *part =
+        result->whole_usd - today_usd >= HALF_CENT ? "cost of the workloads" : "cost";
+    verdict_write_fall(result, of_whole ? "whole bill" : part,
                        format_money(comparison_currency(result), today_usd),
                        format_money_like(comparison_currency(result), moved_usd, today_usd), text);
     write_saving_in_fees(result, text);

@@ -106,6 +106,15 @@ static size_t list_distinct(const market_list *all, bool by_cloud, const market 
     return count;
 }
 
+bool markets_have_two_sellers(const market_list *all)
+{
+    size_t on_azure = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        on_azure += all->items[i].cloud == CLOUD_AZURE;
+    }
+    return on_azure > 0 && on_azure < all->count;
+}
+
 void markets_describe(const market_list *all, buffer *out)
 {
     const market *clouds[MAX_MARKETS];

@@ -18,6 +18,9 @@ bool markets_find(const scenario *state, const catalog *prices, arena *memory, m
 /* The scenario's own or, where no workload is in that, the first workload's. */
 const market *markets_main(const market_list *all, const scenario *state);
 
+/* Whether some work is on Azure, where Microsoft bills it, and some is not. */
+bool markets_have_two_sellers(const market_list *all);
+
 /* "on AWS in us-east-1 and on Azure in eastus", and past three "in 5 regions of AWS and Azure". */
 void markets_describe(const market_list *all, buffer *out);
 

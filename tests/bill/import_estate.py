@@ -4,6 +4,7 @@ import unittest
 
 from cloud_accounts import Account
 from cloud_accounts_bills import FORMATS, Line, save
+from cloud_case import azure
 from usage_case import (JOBS, PHOTON, SHARED, SQL, UsageCase, at, codes, price_row, slice_row, usage_row)
 
 DAYS_A_MONTH = 730 / 24
@@ -259,6 +260,39 @@ class Steps(Case):
             self.tables["timeline"].append(slice_row(5, day, at(day), at(day, 1)) | {"compute_ids": '["s"]'})
         self.assertEqual(len(self.imported()), 1)
         self.assertAlmostEqual(self.month["total_monthly_usd"], 10 * (0.55 + 0.312) * DAYS_A_MONTH, 4)
+
+    def test_a_cluster_on_which_the_timeline_has_no_job_is_used_by_people(self):
+        self.tables["usage"] += [usage_row(at(day), 10, SHARED, cluster_id=name, node_type="i3.xlarge")
+                                 for day in range(7) for name in ("s", "t")]
+        self.assertEqual([each.get("uses") for each in self.imported().values()], [None, None])
+        self.tables["timeline"].append(slice_row(5, 1, at(1), at(1, 1)) | {"compute_ids": '["s"]'})
+        self.assertEqual({name: each.get("uses") for name, each in self.imported().items()},
+                         {"cluster s": None, "cluster t": ["interactive"]})
+
+    def test_a_discount_that_azure_bills_is_taken_only_as_far_as_its_bill_reaches(self):
+        """1,000 DBUs list at $150, and are billed at $117."""
+        def discount(*words, machines=True, more=()):
+            self.tables["usage"] = [usage_row(at(), 1000, job_id="1", job_run_id="1", cluster_id="c1", cloud="AZURE",
+                                              node_type="Standard_DS3_v2"), *more]
+            bill = [azure(117, "Azure Databricks", "Premium Jobs Compute DBU", 1000)]
+            bill += [azure(400, "Virtual Machines", "DS3 v2", 1333, ClusterId="c1")] * machines
+            prices = [price_row(JOBS, 0.15) | {"cloud": "AZURE"}, price_row(SERVERLESS, 0.35)]
+            self.imported(*words, files=[self.save("usage", self.tables["usage"]), self.save("prices", prices),
+                                         self.save("azure.csv", bill)])
+            found = self.scenario["discounts"]["dbu"]
+            return [found[key] for key in ("assumed", "low", "high")] if isinstance(found, dict) else found
+
+        self.assertEqual(discount(), 0.22)
+        self.assertEqual(discount(machines=False), ["0%", "0%", "22%"])
+        self.assertEqual(discount("--discount", "22%"), 0.22)
+        self.assertNotIn("less than the usage", self.said)
+        self.assertEqual(discount("--discount", "10%"), 0.1)
+        self.assertIn("$18.00 less than the usage", self.said)
+        self.assertEqual(discount(more=[usage_row(at(), 5, SERVERLESS, job_id="2", job_run_id="2", workspace_id="2")]),
+                         ["22%", "0%", "22%"])
+        offered = json.loads(self.tco("commit", self.saved, "--discount", "30%", "-n", "99", "-f", "json").stdout)
+        self.assertIn("commit-two-clouds", codes(offered))
+        self.assertIn("cover only the work on Azure", self.tco("commit", self.saved, statuses=(1,)).stderr)
 
 
 class Advice(Case):

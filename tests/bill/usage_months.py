@@ -82,6 +82,13 @@ class Steps(Case):
         typed = self.save("s.json", scenario | {"plan": {"growth": "5%"}})
         self.assertEqual(json.loads(self.tco("import", *files, "--into", typed).stdout)["plan"], {"growth": "5%"})
 
+    def test_a_noisy_bills_growth_reaches_no_further_up_than_down(self):
+        rng = random.Random(3)
+        files = self.bill(runs(range(63), lambda day: rng.uniform(40, 160)))
+        growth = json.loads(self.tco("import", *files).stdout)["plan"]["growth"]
+        self.assertEqual((growth["assumed"], growth["low"]), ("0%", "-" + growth["high"]))
+        self.assertGreater(float(growth["high"][:-1]), 20)
+
     def test_the_weekly_alert_is_quiet_for_a_known_step_and_for_month_end(self):
         for rows in (runs(range(63), lambda day: 100 if day < 49 else 200),
                      runs(range(63), 100) + runs([0, 29, 60], 900, 2)):
@@ -113,7 +120,13 @@ class Change(Case):
     def test_a_warehouse_is_named_with_its_day(self):
         rows = [usage_row(at(day), 100 if day < 41 else 200, SQL, warehouse_id="bi") for day in range(61)]
         self.assertEqual(self.causes(rows), {"calendar": 100, "usage": 2000})
-        self.assertIn("$2,000, comes from the warehouse bi, which doubled on 2026-07-12.", self.found["verdict"])
+        self.assertIn("a rise of $2,000 from the warehouse bi, which doubled on 2026-07-12.", self.found["verdict"])
+
+    def test_a_cause_is_named_where_no_job_is_half_of_it(self):
+        for rises, said in (([3, 2, 2], "$217.00 from the cost of a run, across"), ([5, 2, 2], "$155.00 from the job")):
+            self.causes([row for job, usd in enumerate(rises, 1)
+                         for row in runs(JUNE, 10, job) + runs(JULY, 10 + usd, job)])
+            self.assertIn("The largest change is a rise of " + said, self.found["verdict"])
 
     def test_a_job_that_is_deployed_anew_is_not_new(self):
         self.assertEqual(self.causes(runs(JUNE, 10) + runs(JULY, 10, 2, job_name="job1")), {"calendar": 10})
@@ -162,7 +175,22 @@ class Chargeback(Case):
         self.assertEqual(self.owners(rows), {"ml": (100, 0), "(untagged)": (0, 1)})
         self.assertEqual([each["name"] for each in self.found["untagged"]], ["job3"])
         self.assertEqual([group["tag:TEAM"] for group in self.usage(*self.bill(rows), "--by", "tag:TEAM")["groups"]],
-                         ["ML", "ml", None])
+                         ["ml", None])
+        rows = [row for job, name in enumerate(["a b", "A-B", "10-11", "101-1"]) for row in runs([0], 1, job + 1,
+                                                                                                 **tagged(name))]
+        self.assertEqual({group["tag:team"]: group["net_usd"] for group in
+                          self.usage(*self.bill(rows), "--by", "tag:team")["groups"]},
+                         {"A-B": 2, "10-11": 1, "101-1": 1})
+
+    def test_a_rule_names_a_cluster_and_one_that_fits_nothing_is_reported(self):
+        rows = runs([0], 1, **tagged("ml")) + [usage_row(at(0), usd, SERVERLESS, cluster_id=name)
+                                               for name, usd in (("c1", 2), ("c2", 4))]
+        fallbacks = [{"job": "c1", "owner": "bi"}]
+        self.assertEqual(self.owners(rows, rules={"fallbacks": fallbacks}),
+                         {"bi": (2, 0), "ml": (1, 0), "(untagged)": (0, 4)})
+        self.assertNotIn("rule-unused", codes(self.found))
+        self.owners(rows, rules={"fallbacks": fallbacks + [{"job": "c3", "owner": "bi"}]})
+        self.assertIn('Fallback 2 in the rules, for "c3", gave nothing an owner.', str(self.found["warnings"]))
 
     def test_part_of_a_month_is_not_passed_off_as_the_month(self):
         rows = runs(range(45), 10, **tagged("ml"))
@@ -202,6 +230,8 @@ class Chargeback(Case):
                              ("ops", {"ops": (100, 0), "ml": (1, 0)})):
             rows = own + [usage_row(at(day), 50, SQL, warehouse_id="w", **tagged(team)) for day in (0, 1)]
             self.assertEqual(self.owners(rows, history, rules=rules), owners)
+            self.assertEqual("$10.00 of warehouses was used by people who belong to no owner, such as cy"
+                             in str(self.found["warnings"]), team is None)
         self.assertEqual(self.owners(rows, history, "--by", "user"), {"ana": (61, 0), "bo": (30, 0), "cy": (10, 0)})
 
     def test_the_clouds_shared_and_idle_cost_has_owners_too(self):
@@ -288,6 +318,17 @@ class Track(Case):
         # The data had doubled by the time of the move.
         self.assertEqual(self.track([(JOBS, 2)] * 3 + [(PHOTON, 0.5)] * 3),
                          ("made", round(2 * classic - photon / 2, 4)))
+
+    def test_a_move_that_loses_money_is_named_even_if_it_was_not_planned(self):
+        classic, photon = 300 * (VM_USD + DBU_USD), 300 * (VM_USD + 2.9 * DBU_USD)
+        later = [(JOBS, 1)] * 3 + [(PHOTON, 1)] * 3
+        self.assertEqual(self.track(later), ("made", round(classic - photon, 4)))
+        self.assertEqual(self.found["unplanned_moves"], [])
+        self.assertEqual(self.track(later, "quanton-infra"), ("not-made", 0))
+        [move] = self.found["unplanned_moves"]
+        self.assertEqual((move["workload"], move["to"], move["promised_usd"]), ("etl", "photon", None))
+        self.assertAlmostEqual(move["realized_usd"], classic - photon)
+        self.assertIn(f"moving etl back, as it costs ${photon - classic:.2f} a month more", self.found["verdict"])
 
     def test_days_after_until_are_not_idle_days(self):
         self.assertEqual(self.track([(PHOTON, 0.5)] * 40, words=("--until", at(9).date()))[0], "made")

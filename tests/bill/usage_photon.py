@@ -119,10 +119,17 @@ class Verdicts(PhotonCase):
                                          for n in range(count)]
             self.assertEqual(self.job(runs, key="compared"), compared)
 
-    def test_by_turns_is_more_than_there_and_back(self):
-        for engines, hours, expected in (("cccpppccc", 2, ("all", "turn off")),
-                                         ("cccpppcccp", 3.9 / PHOTON_DBUS, ("side by side", "turn off")),
-                                         ("cccpppcccp", 4.1 / PHOTON_DBUS,
+    def test_an_old_trial_that_is_unlike_the_runs_since_the_move_is_left_out(self):
+        for trial_hours, photon_runs in ((0.5, 20), (0.9, 25)):
+            hours = [1] * 10 + [trial_hours] * 5 + [1] * 10 + [1] * 20
+            [job] = self.jobs([{"day": day, "photon": 10 <= day < 15 or day >= 25, "hours": each}
+                               for day, each in enumerate(hours)])
+            self.assertEqual(job["photon_runs"], photon_runs)
+
+    def test_by_turns_is_more_than_a_trial_and_a_move(self):
+        for engines, hours, expected in (("cccpppcccp", 2, ("all", "turn off")),
+                                         ("cccpppcccpc", 3.9 / PHOTON_DBUS, ("side by side", "turn off")),
+                                         ("cccpppcccpc", 4.1 / PHOTON_DBUS,
                                           ("side by side", "too unlike to compare"))):
             [job] = self.jobs([{"day": day, "photon": engine == "p", "hours": hours if engine == "p" else 1}
                                for day, engine in enumerate(engines)])

@@ -15,21 +15,32 @@ charge_gap charge_gap_find(const account *billed)
             collected[resource->cloud] += line->usd;
         }
     }
-    charge_gap gap = {0, 0};
+    charge_gap gap = {0, 0, true};
     for (size_t cloud = 0; cloud <= CLOUD_ANY; cloud++) {
         gap.billed_usd += atto_double(collected[cloud]);
     }
     if (gap.billed_usd == 0 || store->charges.count == 0) {
-        return (charge_gap){NAN, NAN};
+        return (charge_gap){NAN, NAN, false};
     }
     for (size_t i = 0; i < store->charges.count; i++) {
         const charge *row = &store->charges.items[i];
-        if (range_has(days, row->day) && collected[account_rates_of(billed, row)->cloud] != 0) {
+        const bool is_collected = collected[account_rates_of(billed, row)->cloud] != 0;
+        gap.is_of_all_clouds = gap.is_of_all_clouds && is_collected;
+        if (range_has(days, row->day) && is_collected) {
             const double usd = charge_net_usd(billed, row);
             gap.priced_usd += isnan(usd) ? 0 : usd;
         }
     }
     return gap;
+}
+
+double charge_gap_discount(charge_gap gap, const account *billed)
+{
+    const bool is_at_list = billed->request.discount == 0 && !billed->has_account_prices;
+    return is_at_list && charge_gap_matters(gap) && gap.billed_usd < gap.priced_usd &&
+                   gap.billed_usd > 0
+               ? 1 - gap.billed_usd / gap.priced_usd
+               : NAN;
 }
 
 void charge_gap_word(charge_gap gap, const account *billed, buffer *out)
@@ -44,15 +55,9 @@ void charge_gap_word(charge_gap gap, const account *billed, buffer *out)
     buffer_printf(out, ", which is %s %s than the usage of those days comes to.",
                   format_money(catalog_currency(billed->request.prices), fabs(usd)).text,
                   usd < 0 ? "less" : "more");
-    if (!charge_gap_matters(gap)) {
-        return;
-    }
-    if (usd > 0) {
-        buffer_puts(out, " It may have add-ons, a prepayment, or workspaces that the usage lacks.");
-    } else if (billed->request.discount == 0 && !billed->has_account_prices) {
-        buffer_printf(out, " If that is your discount, add --discount %s.",
-                      format_percent(-usd / gap.priced_usd).text);
-    } else {
-        buffer_puts(out, " Check your discount, and whether some usage is prepaid.");
+    if (charge_gap_matters(gap) && isnan(charge_gap_discount(gap, billed))) {
+        buffer_puts(
+            out, usd > 0 ? " It may have add-ons, a prepayment, or workspaces that the usage lacks."
+                         : " Check your discount, and whether some usage is prepaid.");
     }
 }

@@ -113,8 +113,10 @@ static void charge_row(allocation *all, size_t number)
     const costed_row cost = costed_row_at(all->billed, number);
     const uint32_t *attributes = all->billed->store.kinds.items[cost.row->kind].attributes;
     const uint32_t warehouse = attributes[ATTRIBUTE_WAREHOUSE];
-    const uint32_t owner = all->owners.of_kind[cost.row->kind];
     const uint32_t item = all->out->book.item_of_row[number];
+    const uint32_t owner = all->out->book.items.items[item].kind == LEDGER_CLUSTER
+                               ? owner_of_cluster(&all->owners, cost.row->kind, cost.row->cluster)
+                               : all->owners.of_kind[cost.row->kind];
     const double usd = costed_row_usd(&cost);
     /* A fallback for whoever made a warehouse says nothing of who uses it. */
     const bool is_owned = is_someone(all, owner) && attributes[all->owners.by] != NO_KEY &&
@@ -145,6 +147,12 @@ static void charge_statement(allocation *all, const statement *query)
     const uint32_t owner = query->user != NO_KEY ? all->user_owners[query->user] : NO_KEY;
     if (usd != 0) {
         all->out->by_queries_usd += is_someone(all, owner) ? usd : 0;
+        if (owner == NO_KEY && query->user != NO_KEY && !is_someone(all, own->owner)) {
+            const char *user = usage_store_text(&all->billed->store, query->user);
+            const char **first = &all->out->unplaced_user;
+            *first = *first == NULL || strcmp(user, *first) < 0 ? user : *first;
+            all->out->unplaced_usd += usd;
+        }
         charge_owner(all, owner != NO_KEY ? owner : own->owner, own->item, usd);
     }
 }
@@ -230,6 +238,12 @@ static bool list_results(allocation *all)
              list_add(&out->untagged,
                       (untagged_item){&out->book.items.items[i], all->item_untagged_usd[i]});
     }
+    for (size_t i = all->owners.rules->fallbacks.count; i-- > 0;) {
+        if (!all->owners.is_used[i]) {
+            out->unused_rule = &all->owners.rules->fallbacks.items[i];
+            out->unused_rules++;
+        }
+    }
     list_sort(&out->owners, compare_owners);
     list_sort(&out->untagged, compare_untagged);
     round_owners(out);
@@ -240,22 +254,20 @@ static bool allocate(allocation *all, arena *memory)
 {
     const usage_store *store = &all->billed->store;
     const size_t texts = key_count(&store->texts);
-    size_t *rows_of_kind = arena_zeroed(memory, store->kinds.count, sizeof *rows_of_kind);
     all->kind_usd = arena_zeroed(memory, store->kinds.count, sizeof *all->kind_usd);
     all->item_untagged_usd = arena_zeroed(memory, all->out->book.items.count, sizeof(double));
     all->user_owners = arena_alloc(memory, texts, sizeof *all->user_owners);
     all->warehouses = arena_zeroed(memory, texts, sizeof *all->warehouses);
-    if (rows_of_kind == NULL || all->kind_usd == NULL || all->item_untagged_usd == NULL ||
-        all->user_owners == NULL || all->warehouses == NULL) {
+    if (all->kind_usd == NULL || all->item_untagged_usd == NULL || all->user_owners == NULL ||
+        all->warehouses == NULL) {
         return false;
     }
     memset(all->user_owners, UINT8_MAX, texts * sizeof *all->user_owners);
     for (size_t i = 0; i < costed_row_count(all->billed); i++) {
         const costed_row cost = costed_row_at(all->billed, i);
-        rows_of_kind[cost.row->kind]++;
         all->kind_usd[cost.row->kind] += costed_row_usd(&cost);
     }
-    owners_find(&all->owners, rows_of_kind);
+    owners_find(&all->owners, all->billed);
     if (all->owners.failed) {
         return false;
     }
@@ -275,7 +287,7 @@ static bool allocate(allocation *all, arena *memory)
 bool chargeback_find(chargeback *out, const account *billed, attribute_id by,
                      const owner_rules *rules)
 {
-    allocation all = {out, billed, .owners = {.store = &billed->store, .rules = rules, .by = by}};
+    allocation all = {out, billed, .owners = {.rules = rules, .by = by}};
     arena memory = {0};
     const bool ok = ledger_make(&out->book, billed, PRICES_AS_BILLED) && allocate(&all, &memory);
     owners_free(&all.owners);

@@ -24,6 +24,10 @@ typedef struct {
     double total_usd, direct_usd;
     double by_queries_usd; /* of the direct cost: of warehouses, by who ran statements */
     double pool_usd[POOL_KINDS];
+    double unplaced_usd;       /* of those: warehouses' use by people who belong to no owner */
+    const char *unplaced_user; /* the first of them by name */
+    const owner_fallback *unused_rule; /* the first that gave nothing an owner */
+    size_t unused_rules;
 } chargeback;
 
 /* `out` comes zeroed. False when memory runs out. Free it either way, and keep the rules meanwhile.

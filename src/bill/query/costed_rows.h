@@ -25,13 +25,19 @@ static inline double known_or_zero(double amount)
     return isnan(amount) ? 0 : amount;
 }
 
+static inline const charge *costed_row_charge(const account *billed, size_t number)
+{
+    const charge_list *usage = &billed->store.charges;
+    return number < usage->count ? &usage->items[number]
+                                 : &billed->joined.alone.items[number - usage->count].row;
+}
+
 static inline costed_row costed_row_at(const account *billed, size_t number)
 {
     const size_t usage_count = billed->store.charges.count;
-    costed_row out = {.reason = ALONE_COUNT};
+    costed_row out = {costed_row_charge(billed, number), .reason = ALONE_COUNT};
     const cloud_cost *cost = NULL;
     if (number < usage_count) {
-        out.row = &billed->store.charges.items[number];
         const sku_rates *rates = account_rates_of(billed, out.row);
         cost = billed->joined.costs != NULL ? &billed->joined.costs[number] : NULL;
         out.databricks_usd = known_or_zero(charge_net_usd(billed, out.row));
@@ -40,7 +46,6 @@ static inline costed_row costed_row_at(const account *billed, size_t number)
             pricing_machines_net_usd(billed, known_or_zero(charge_machines_usd(rates, out.row)));
     } else {
         const cloud_charge *alone = &billed->joined.alone.items[number - usage_count];
-        out.row = &alone->row;
         cost = &alone->cost;
         out.databricks_usd = atto_double(alone->databricks_usd);
         out.reason = alone->reason;

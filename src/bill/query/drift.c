@@ -13,6 +13,29 @@ static bool is_compared(const run_facts *run)
     return run->engines != 0 && run_is_typical(run);
 }
 
+/* Marks one engine's runs from `first` to before `end`, if they are unlike those near the change.
+ */
+static void mark_if_unlike(run_facts *first, const run_facts *end, uint8_t engines,
+                           sample_summary near)
+{
+    sample_summary far = {0};
+    for (const run_facts *run = first; run < end; run++) {
+        if (is_compared(run) && run->engines == engines) {
+            samples_add(&far, run->dbus);
+        }
+    }
+    if (near.count < SAMPLES_FEWEST || far.count < SAMPLES_FEWEST) {
+        return;
+    }
+    const double variance = (near.squares + far.squares) / (near.count + far.count - 2);
+    const double error = sqrt(variance * (1 / near.count + 1 / far.count));
+    const bool drifted = fmax(near.mean, far.mean) > DRIFT_RATIO * fmin(near.mean, far.mean) &&
+                         fabs(near.mean - far.mean) > STANDARD_ERRORS * error;
+    for (run_facts *run = first; drifted && run < end; run++) {
+        run->drifted = run->drifted || run->engines == engines;
+    }
+}
+
 /* `edge` is one engine's run next to the change, and `step` leads away from the change. */
 static void mark_side(const job_runs *job, const run_facts *edge, ptrdiff_t step)
 {
@@ -29,23 +52,11 @@ static void mark_side(const job_runs *job, const run_facts *edge, ptrdiff_t step
             samples_add(&near, run->dbus);
         }
     }
-    const run_facts *low = step > 0 ? edge : farthest;
-    const run_facts *high = step > 0 ? farthest : edge;
-    sample_summary far = {0};
-    for (const run_facts *run = job->first; run < job->end; run++) {
-        if ((run < low || run > high) && is_compared(run) && run->engines == edge->engines) {
-            samples_add(&far, run->dbus);
-        }
-    }
-    if (near.count < SAMPLES_FEWEST || far.count < NEAR_RUNS) {
-        return;
-    }
-    const double error = sqrt(far.squares / (far.count - 1) * (1 / near.count + 1 / far.count));
-    const bool drifted = fmax(near.mean, far.mean) > DRIFT_RATIO * fmin(near.mean, far.mean) &&
-                         fabs(near.mean - far.mean) > STANDARD_ERRORS * error;
-    for (run_facts *run = job->first; drifted && run < job->end; run++) {
-        run->drifted = run->drifted || ((run < low || run > high) && run->engines == edge->engines);
-    }
+    /* Apart, as an old trial on today's engine would hide among the runs since the move. */
+    const ptrdiff_t low = (step > 0 ? edge : farthest) - job->first;
+    const ptrdiff_t high = (step > 0 ? farthest : edge) - job->first;
+    mark_if_unlike(job->first, job->first + low, edge->engines, near);
+    mark_if_unlike(job->first + high + 1, job->end, edge->engines, near);
 }
 
 static void mark_job(const job_runs *job)

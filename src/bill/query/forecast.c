@@ -189,7 +189,8 @@ likely_range forecast_growth(const forecast *made)
     const double error =
         trend->weeks >= FEWEST_GROWTH_WEEKS ? Z_80 * trend->slope_error * WEEKS_PER_YEAR : 0;
     const double growth = expm1(yearly);
-    /* A trend may also end at once. */
-    return (likely_range){fmin(fmin(expm1(yearly - error), growth - LEAST_GROWTH_RANGE), 0), growth,
-                          fmax(fmax(expm1(yearly + error), growth + LEAST_GROWTH_RANGE), 0)};
+    /* Growth is drawn evenly from the range, so one that reached further up than down would raise
+     * the forecast. A trend may also end at once. */
+    const double reach = fmax(growth - expm1(yearly - error), LEAST_GROWTH_RANGE);
+    return (likely_range){fmin(growth - reach, 0), growth, fmax(growth + reach, 0)};
 }

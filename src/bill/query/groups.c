@@ -1,4 +1,6 @@
 #include "bill/query/groups.h"
+#include "bill/query/costed_rows.h"
+#include "bill/query/owners.h"
 
 #include <assert.h>
 
@@ -57,14 +59,31 @@ static bool fill_kind_keys(group_builder *sums, uint32_t *firsts)
                 *value = *value != NO_KEY ? store->jobs.items[*value].family : NO_KEY;
             } else if (each == BY_WAREHOUSE) {
                 ok = find_warehouse(kind, number, &warehouses, firsts, value);
-            } else if (each < BY_RUN || each >= BY_TAG) {
-                *value = kind->attributes[each >= BY_TAG ? ATTRIBUTE_TAG + (each - BY_TAG)
-                                                         : attributes[each]];
+            } else if (each < BY_RUN) {
+                *value = kind->attributes[attributes[each]];
             }
         }
     }
     key_set_free(&warehouses);
     return ok;
+}
+
+/* The spellings of one value are one group, as they are one owner in a chargeback. */
+static bool merge_spellings(group_builder *sums, size_t place)
+{
+    const account *billed = sums->out->billed;
+    const owner_rules none = {.tree = NULL};
+    owner_index values = {.rules = &none,
+                          .by = ATTRIBUTE_TAG + (sums->out->by->dimensions[place] - BY_TAG)};
+    owners_find(&values, billed);
+    for (size_t kind = 0; !values.failed && kind < billed->store.kinds.count; kind++) {
+        const uint32_t value = values.of_kind[kind];
+        sums->kind_keys[kind * MAX_DIMENSIONS + place] =
+            value != NO_KEY ? usage_store_find_text(&billed->store, values.names.items[value].name)
+                            : NO_KEY;
+    }
+    owners_free(&values);
+    return !values.failed;
 }
 
 static uint32_t row_value(group_builder *sums, group_dimension of, const charge *row)
@@ -151,8 +170,12 @@ static bool begin_groups(group_builder *sums, usage_groups *out, const account *
     sums->kind_keys = arena_zeroed(&sums->memory, kinds, MAX_DIMENSIONS * sizeof(uint32_t));
     sums->kind_groups = arena_zeroed(&sums->memory, kinds, sizeof(uint32_t));
     uint32_t *firsts = arena_alloc(&sums->memory, kinds, sizeof *firsts);
-    return sums->kind_keys != NULL && sums->kind_groups != NULL && firsts != NULL &&
-           fill_kind_keys(sums, firsts);
+    bool ok = sums->kind_keys != NULL && sums->kind_groups != NULL && firsts != NULL &&
+              fill_kind_keys(sums, firsts);
+    for (size_t place = 0; ok && place < by->count; place++) {
+        ok = by->dimensions[place] < BY_TAG || merge_spellings(sums, place);
+    }
+    return ok;
 }
 
 static void end_groups(group_builder *sums)
@@ -166,15 +189,12 @@ static void end_groups(group_builder *sums)
 
 bool groups_of_rows(usage_groups *out, const account *billed, const grouping *by, uint32_t **of_row)
 {
-    const charge_list *usage = &billed->store.charges;
-    const size_t count = usage->count + billed->joined.alone.count;
+    const size_t count = costed_row_count(billed);
     group_builder sums;
     *of_row = calloc(count + 1, sizeof **of_row);
     bool ok = begin_groups(&sums, out, billed, by) && *of_row != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        (*of_row)[i] =
-            group_of(&sums, i < usage->count ? &usage->items[i]
-                                             : &billed->joined.alone.items[i - usage->count].row);
+        (*of_row)[i] = group_of(&sums, costed_row_charge(billed, i));
         ok = (*of_row)[i] != NO_KEY;
     }
     end_groups(&sums);

@@ -211,8 +211,8 @@ static compared_runs classify_runs(const job_runs *job, size_t changes, compared
     if (job->first->of_stream) {
         return COMPARED_STREAM;
     }
-    /* A trial is two changes: there, and back. */
-    if (changes > 2) {
+    /* A trial is two changes, there and back, and the move after it is a third. */
+    if (changes > 3) {
         return COMPARED_SIDE_BY_SIDE;
     }
     return runs_differ_in_schedule(ratio) ? COMPARED_RESCHEDULED : so_far;

@@ -3,10 +3,24 @@
  * scenario's. */
 #include "bill/query/tracking.h"
 
+#include "base/order.h"
 #include "base/text.h"
 #include "bill/query/level.h"
 #include "bill/query/redeploys.h"
 #include "scenario/samples.h"
+
+typedef struct {
+    const run_facts *run;
+    uint32_t job; /* its latest deployment */
+} job_run;
+
+/* The whole runs of a job, the latest first. */
+typedef struct {
+    const job_run *items;
+    size_t count;
+} run_refs;
+
+enum { BY_ID, BY_NAME, JOB_KEYS };
 
 typedef struct {
     comparison *saved;
@@ -14,6 +28,10 @@ typedef struct {
     run_list runs;
     uint32_t *latest_jobs;
     int32_t last_day; /* of those that were asked for */
+    run_refs *runs_of_job;
+    /* Chains of the jobs that have one id, or one name: by text, and by job. Each is 1 + a job. */
+    uint32_t *first_job[JOB_KEYS], *next_job[JOB_KEYS];
+    arena memory;
 } tracker;
 
 /* 0 for an option that Databricks' bill does not show. */
@@ -39,11 +57,12 @@ static uint32_t find_job(const tracker *work, size_t row)
     for (size_t way = 0; way < COUNT_OF(wanted); way++) {
         uint32_t found = NO_KEY;
         bool is_one = true;
-        for (size_t job = 0; wanted[way] != NO_KEY && job < store->jobs.count; job++) {
-            const billed_job *each = &store->jobs.items[job];
-            if ((way == 0 ? each->id : each->name) == wanted[way] &&
-                (workspace == NULL ||
-                 text_order(workspace, usage_store_text(store, each->workspace)) == 0)) {
+        for (uint32_t link = wanted[way] != NO_KEY ? work->first_job[way][wanted[way]] : 0;
+             link != 0; link = work->next_job[way][link - 1]) {
+            const uint32_t job = link - 1;
+            if (workspace == NULL ||
+                text_order(workspace, usage_store_text(store, store->jobs.items[job].workspace)) ==
+                    0) {
                 is_one = is_one && (found == NO_KEY || found == work->latest_jobs[job]);
                 found = work->latest_jobs[job];
             }
@@ -66,15 +85,58 @@ static double usd_per_run_dbu(tracker *work, size_t row, option_id option, doubl
     return *planned_usd / series_at(&dbus, row) * resolved_at(&priced->inputs, KEY_RUNS, row);
 }
 
-/* The whole runs of a job, the latest first. */
-typedef LIST(const run_facts *) run_refs;
-
 static int compare_latest_first(const void *one, const void *other)
 {
-    const run_facts *const *a = one;
-    const run_facts *const *b = other;
-    return (*a)->start_ms != (*b)->start_ms ? ORDER_OF((*b)->start_ms, (*a)->start_ms)
-                                            : ORDER_OF(*a, *b);
+    const job_run *a = one;
+    const job_run *b = other;
+    const int orders[] = {ORDER_OF(a->job, b->job), ORDER_OF(b->run->start_ms, a->run->start_ms),
+                          ORDER_OF(a->run, b->run)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static bool index_runs(tracker *work)
+{
+    job_run *all = arena_alloc(&work->memory, work->runs.runs.count + 1, sizeof *all);
+    work->runs_of_job = arena_zeroed(&work->memory, work->store->jobs.count + 1, sizeof(run_refs));
+    if (all == NULL || work->runs_of_job == NULL) {
+        return false;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < work->runs.runs.count; i++) {
+        const run_facts *run = &work->runs.runs.items[i];
+        if (!run->cut && run->engines != 0) {
+            all[count++] = (job_run){run, work->latest_jobs[run->job]};
+        }
+    }
+    qsort(all, count, sizeof *all, compare_latest_first);
+    for (size_t i = count; i-- > 0;) {
+        run_refs *own = &work->runs_of_job[all[i].job];
+        *own = (run_refs){&all[i], own->count + 1};
+    }
+    return true;
+}
+
+static bool index_jobs(tracker *work)
+{
+    const usage_store *store = work->store;
+    for (size_t way = 0; way < JOB_KEYS; way++) {
+        uint32_t *first = work->first_job[way] =
+            arena_zeroed(&work->memory, key_count(&store->texts) + 1, sizeof *first);
+        uint32_t *next = work->next_job[way] =
+            arena_zeroed(&work->memory, store->jobs.count + 1, sizeof *next);
+        if (first == NULL || next == NULL) {
+            return false;
+        }
+        for (uint32_t job = 0; job < store->jobs.count; job++) {
+            const uint32_t text =
+                way == BY_ID ? store->jobs.items[job].id : store->jobs.items[job].name;
+            if (text != NO_KEY) {
+                next[job] = first[text];
+                first[text] = job + 1;
+            }
+        }
+    }
+    return true;
 }
 
 /* Of the unbroken stretch on one engine from `*at`, which it moves past. With enough runs, only the
@@ -82,12 +144,13 @@ static int compare_latest_first(const void *one, const void *other)
 static sample_summary take_stretch(const run_refs *runs, size_t *at, uint8_t engine)
 {
     sample_summary dbus = {0};
-    for (const size_t first = *at; *at < runs->count && runs->items[*at]->engines == engine;
+    for (const size_t first = *at; *at < runs->count && runs->items[*at].run->engines == engine;
          ++*at) {
         const double days =
-            (double)(runs->items[first]->start_ms - runs->items[*at]->start_ms) / MS_PER_DAY;
+            (double)(runs->items[first].run->start_ms - runs->items[*at].run->start_ms) /
+            MS_PER_DAY;
         if (days < DAYS_PER_MONTH || dbus.count < SAMPLES_FEWEST) {
-            samples_add(&dbus, runs->items[*at]->dbus);
+            samples_add(&dbus, runs->items[*at].run->dbus);
         }
     }
     return dbus;
@@ -100,7 +163,7 @@ static void measure_move(tracker *work, const run_refs *runs, tracked_move *out)
     const sample_summary after = take_stretch(runs, &at, engine_of(move->to));
     out->runs = (size_t)after.count;
     out->made_day = at > 0 && at < runs->count
-                        ? (int32_t)(runs->items[at - 1]->start_ms / MS_PER_DAY)
+                        ? (int32_t)(runs->items[at - 1].run->start_ms / MS_PER_DAY)
                         : NO_STEP;
     if (after.count < SAMPLES_FEWEST) {
         out->state = after.count > 0 ? MOVE_TOO_EARLY : MOVE_NOT_MADE;
@@ -123,51 +186,84 @@ static void measure_move(tracker *work, const run_refs *runs, tracked_move *out)
     out->high_usd = out->realized_usd + samples_noise(parts, count, SAMPLES_COMPARED, false);
 }
 
-static bool track_move(tracker *work, tracked_move *out)
+static run_refs runs_of(const tracker *work, size_t row)
 {
-    const workload_move *move = &out->planned;
-    const uint32_t job = find_job(work, move->row);
-    run_refs runs = {0};
-    bool ok = true;
-    for (job_runs each = {NULL, NULL}; job != NO_KEY && runs_next_job(&work->runs, &each);) {
-        for (const run_facts *run = each.first;
-             ok && run < each.end && work->latest_jobs[run->job] == job; run++) {
-            ok = run->cut || run->engines == 0 || list_add(&runs, run);
-        }
-    }
-    list_sort(&runs, compare_latest_first);
+    const uint32_t job = find_job(work, row);
+    return job != NO_KEY ? work->runs_of_job[job] : (run_refs){NULL, 0};
+}
+
+static tracked_move track_move(tracker *work, workload_move planned)
+{
+    tracked_move out = {planned, MOVE_TOO_EARLY, DOUBT_NONE, 0, NO_STEP, NAN, NAN, NAN};
+    const workload_move *move = &planned;
+    const run_refs runs = runs_of(work, move->row);
     /* Quanton in Databricks bills as classic does. */
     const bool is_hidden = runs.count > 0 && move->to == OPTION_QUANTON_DATABRICKS &&
-                           runs.items[0]->engines == ON_CLASSIC;
+                           runs.items[0].run->engines == ON_CLASSIC;
     const int32_t idle_days =
-        runs.count > 0 ? work->last_day - (int32_t)(runs.items[0]->start_ms / MS_PER_DAY) : 0;
+        runs.count > 0 ? work->last_day - (int32_t)(runs.items[0].run->start_ms / MS_PER_DAY) : 0;
     const double usual_days =
         DAYS_PER_MONTH / resolved_at(&work->saved->priced.inputs, KEY_RUNS, move->row);
     if (runs.count == 0 || idle_days > fmax(DAYS_PER_WEEK, SAMPLES_FEWEST * usual_days)) {
-        out->doubt = engine_of(move->to) == 0 ? DOUBT_UNSEEN : DOUBT_NO_RUNS;
+        out.doubt = engine_of(move->to) == 0 ? DOUBT_UNSEEN : DOUBT_NO_RUNS;
     } else if (is_hidden) {
-        out->doubt = DOUBT_UNSEEN;
+        out.doubt = DOUBT_UNSEEN;
     } else {
-        measure_move(work, &runs, out);
+        measure_move(work, &runs, &out);
     }
-    free((void *)runs.items);
-    return ok;
+    return out;
 }
 
-const tracked_move *tracking_find(comparison *saved, account *billed)
+/* A job that is split into several workloads is on several engines anyway. */
+static bool add_if_unplanned(tracker *work, size_t row, tracked_moves *out)
+{
+    const scenario *source = work->saved->priced.inputs.source;
+    const option_id from = scenario_current(source, row);
+    const run_refs runs = runs_of(work, row);
+    if (runs.count == 0 || engine_of(from) == 0 ||
+        scenario_get(source, KEY_PART_OF, row).text != NULL) {
+        return true;
+    }
+    for (option_id to = 0; to < OPTION_COUNT; to++) {
+        if (to != from && to != work->saved->advised.choice[row] &&
+            engine_of(to) == runs.items[0].run->engines &&
+            comparison_outcome(work->saved, to) != NULL) {
+            const tracked_move found = track_move(work, (workload_move){row, from, to, NAN});
+            return found.state != MOVE_MADE || isnan(found.realized_usd) ||
+                   list_add(&out->unplanned, found);
+        }
+    }
+    return true;
+}
+
+static int compare_worst_first(const void *one, const void *other)
+{
+    const tracked_move *a = one;
+    const tracked_move *b = other;
+    const int orders[] = {ORDER_OF(a->realized_usd, b->realized_usd),
+                          ORDER_OF(a->planned.row, b->planned.row)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+bool tracking_find(tracked_moves *out, comparison *saved, account *billed)
 {
     const size_t count = saved->advised.move_count;
     tracker work = {saved, &billed->store, .latest_jobs = redeploys_find(&billed->store),
                     .last_day = billed->period.days.last};
     const workload_move *moves = workloads_moves(saved, count);
-    tracked_move *all = arena_zeroed(&saved->memory, count + 1, sizeof *all);
-    bool ok =
-        moves != NULL && all != NULL && work.latest_jobs != NULL && runs_find(&work.runs, billed);
+    tracked_move *planned = arena_zeroed(&saved->memory, count + 1, sizeof *planned);
+    bool ok = moves != NULL && planned != NULL && work.latest_jobs != NULL &&
+              runs_find(&work.runs, billed) && index_runs(&work) && index_jobs(&work);
     for (size_t i = 0; ok && i < count; i++) {
-        all[i] = (tracked_move){moves[i], MOVE_TOO_EARLY, DOUBT_NONE, 0, NO_STEP, NAN, NAN, NAN};
-        ok = track_move(&work, &all[i]);
+        planned[i] = track_move(&work, moves[i]);
     }
+    for (size_t row = 0; ok && row < saved->rows; row++) {
+        ok = add_if_unplanned(&work, row, out);
+    }
+    out->planned = planned;
+    list_sort(&out->unplanned, compare_worst_first);
     runs_free(&work.runs);
     free(work.latest_jobs);
-    return ok && !saved->priced.values.failed ? all : NULL;
+    arena_free(&work.memory);
+    return ok && !saved->priced.values.failed;
 }

@@ -12,7 +12,7 @@ typedef enum { DOUBT_NONE, DOUBT_FEW_RUNS, DOUBT_NO_RUNS, DOUBT_UNSEEN } move_do
 
 /* Dollars are a month's, at the scenario's runs and prices. */
 typedef struct {
-    workload_move planned;
+    workload_move planned; /* with a saving of NaN where the scenario does not recommend it */
     move_state state;
     move_doubt doubt;
     size_t runs;                            /* on the new option, of those that count */
@@ -20,8 +20,12 @@ typedef struct {
     double realized_usd, low_usd, high_usd; /* NaN where it is too early */
 } tracked_move;
 
-/* One for each recommended move, the largest first, in the plan's memory. NULL when that runs out.
- */
-const tracked_move *tracking_find(comparison *saved, account *billed);
+typedef struct {
+    const tracked_move *planned;  /* one for each recommended move, the largest first */
+    LIST(tracked_move) unplanned; /* other jobs that changed engine, the worst first */
+} tracked_moves;
+
+/* `out` comes zeroed; free its list either way. False when memory runs out. */
+bool tracking_find(tracked_moves *out, comparison *saved, account *billed);
 
 #endif

@@ -67,8 +67,8 @@ static void remark_on_changes(const bill_conversion *work)
         draft_warn(
             out, work->changed_to_usd - changed->usd,
             "The set-up, schedule or cost of %s changed, so the scenario uses the runs since. "
-            "Their DBUs cost "
-            "%s a month now, and averaged %s a month over the bill.",
+            "Before any discount, their DBUs cost %s a month now, and averaged %s a month over the "
+            "bill.",
             draft_names(out, &changed->names),
             format_money(catalog_currency(work->out->prices), work->changed_to_usd).text,
             monthly(work, changed).text);
@@ -120,7 +120,8 @@ static bool write_growth(const bill_conversion *work)
         value_assume_text(value_amount_text(as_growth(growth.p50), MEASURE_SHARE).text,
                           MEASURE_SHARE, as_growth(growth.p10), as_growth(growth.p90),
                           ahead.trend.weeks >= FEWEST_GROWTH_WEEKS
-                              ? "it carries on the trend of the bill"
+                              ? (as_growth(growth.p50) == 0 ? "the bill shows no clear trend"
+                                                            : "it carries on the trend of the bill")
                               : "the bill is too short to show a trend",
                           &text);
         ok = !text.failed;
@@ -201,6 +202,57 @@ static void remark_on_into(const bill_conversion *work)
     }
 }
 
+/* A bill that lacks some machines may lack their workspaces' DBUs too, which would look the same,
+ * and one cloud's bill says nothing of another's contract. The discount is then only assumed. */
+static void take_discount(const bill_conversion *work, charge_gap gap, double discount)
+{
+    draft *out = work->out;
+    const char *path = fields[KEY_DISCOUNT_DBU].path;
+    const double most = round(discount * 1000) / 1000;
+    const bool is_sure = !work->has_unpaid && gap.is_of_all_clouds;
+    buffer text = {0};
+    if (is_sure) {
+        buffer_puts(&text, observed_text(KEY_DISCOUNT_DBU, most).text);
+        buffer_printf(&out->scratch,
+                      " So the scenario has a discount of %s. If that is not yours, set %s.",
+                      format_percent(most).text, path);
+    } else {
+        value_assume_text(value_amount_text(work->has_unpaid ? 0 : most, MEASURE_SHARE).text,
+                          MEASURE_SHARE, 0, most,
+                          "the cloud's bill shows a discount on only some of the usage", &text);
+        buffer_printf(
+            &out->scratch,
+            " That looks like a discount of %s. If all your usage gets it, set %s to that.",
+            format_percent(most).text, path);
+    }
+    if (draft_check_memory(out, !text.failed)) {
+        draft_set(out, path, buffer_text(&text));
+    }
+    buffer_free(&text);
+}
+
+static void check_charges(const bill_conversion *work)
+{
+    draft *out = work->out;
+    const cell held = scenario_get(&out->result, KEY_DISCOUNT_DBU, 0);
+    const bool is_held = sheet_has(&out->result.settings, KEY_DISCOUNT_DBU, 0) &&
+                         value_form(held.text) != FORM_ASSUMED;
+    const bool is_given = !isnan(work->request->discount);
+    account net = work->billed; /* it shares the rows, which the import keeps at list prices */
+    net.request.discount = is_given ? work->request->discount : (is_held ? held.number : 0);
+    const charge_gap gap = charge_gap_find(&net);
+    if (charge_gap_matters(gap)) {
+        const double discount = charge_gap_discount(gap, &net);
+        buffer_clear(&out->scratch);
+        charge_gap_word(gap, &net, &out->scratch);
+        if (!isnan(discount) && !is_given && !is_held) {
+            take_discount(work, gap, discount);
+        }
+        draft_warn(out, (gap.billed_usd - gap.priced_usd) / work->months, "%s",
+                   buffer_text(&out->scratch));
+    }
+}
+
 static void remark_on_cloud_bill(const bill_conversion *work)
 {
     const account *billed = &work->billed;
@@ -210,13 +262,7 @@ static void remark_on_cloud_bill(const bill_conversion *work)
                    "Some machines are under a savings plan or a reservation, which you pay for "
                    "until it ends. Freeing them saves money only if other work takes them up.");
     }
-    const charge_gap gap = charge_gap_find(billed);
-    if (charge_gap_matters(gap)) {
-        buffer_clear(&out->scratch);
-        charge_gap_word(gap, billed, &out->scratch);
-        draft_warn(out, (gap.billed_usd - gap.priced_usd) / work->months, "%s",
-                   buffer_text(&out->scratch));
-    }
+    check_charges(work);
 }
 
 static void remark_on_prices(const bill_conversion *work)

@@ -159,6 +159,21 @@ static void observe_purchase(bill_conversion *work, observed_workload *seen, siz
     }
 }
 
+static int compare_cluster(const void *cluster, const void *use)
+{
+    return ORDER_OF(*(const uint32_t *)cluster, ((const cluster_use *)use)->cluster);
+}
+
+/* Only where the timeline names the runs' clusters; it is in their order. */
+static bool ran_no_job(const usage_store *store, const billed_resource *each)
+{
+    const uint32_t cluster = each->pieces->resource - (uint32_t)store->jobs.count;
+    return job_of(store, each) == NULL && cluster < store->clusters.count &&
+           store->cluster_uses.count > 0 &&
+           bsearch(&cluster, store->cluster_uses.items, store->cluster_uses.count,
+                   sizeof(cluster_use), compare_cluster) == NULL;
+}
+
 static bool write_line(bill_conversion *work, const billed_resource *each, double times_a_month,
                        bool is_part)
 {
@@ -175,6 +190,9 @@ static bool write_line(bill_conversion *work, const billed_resource *each, doubl
                    own != NULL && own->is_pipeline && id.option == OPTION_SERVERLESS
                        ? COMPUTE_DLT_ADVANCED
                        : work->sum.line.compute);
+    if (work->sum.line.compute == COMPUTE_ALL_PURPOSE && ran_no_job(&work->billed.store, each)) {
+        observe_amount(&seen, KEY_USES, USES_INTERACTIVE);
+    }
     observe_amount(&seen, KEY_RUNS, work->sum.runs * times_a_month);
     observe_amount(&seen, KEY_RUNS_ARE_DAYS, history->by_day);
     bill_conversion_observe_market(work, &seen, work->sum.rates_number, row);

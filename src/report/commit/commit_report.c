@@ -74,16 +74,20 @@ static void write_offer_row(table_writer *rows, const commit_sizing *found, cons
 
 static void write_how_to_read(table_writer *rows, const commit_sizing *found, bool falls_short)
 {
-    const double own_discount =
-        resolved_at(&found->varying.result->priced.inputs, KEY_DISCOUNT_DBU, 0);
+    const figure own =
+        scenario_figure(found->varying.result->priced.inputs.source, KEY_DISCOUNT_DBU, 0);
     buffer *text = table_scratch(rows);
     if (found->asked.option == OPTION_NONE) {
         buffer_puts(text, "Offers are sized on the work as it runs today, with any growth. ");
     }
     buffer_puts(text, "Savings are against having no commit");
-    if (own_discount > 0) {
+    if (own.high > own.low) {
+        buffer_printf(text, ", on average over DBU discounts of %s to %s",
+                      amount_format(own.low, MEASURE_SHARE).text,
+                      amount_format(own.high, MEASURE_SHARE).text);
+    } else if (own.estimate > 0) {
         buffer_printf(text, ", at the scenario's DBU discount of %s",
-                      amount_format(own_discount, MEASURE_SHARE).text);
+                      amount_format(own.estimate, MEASURE_SHARE).text);
     }
     table_line(rows, ROW_FOOTER, "%s.%s", buffer_text(text),
                falls_short ? " They are after any shortfall, which is the part of the commit that "
@@ -350,17 +354,18 @@ static void note_usage(document *doc, const commit_sizing *found)
 static void add_notes(document *doc, const commit_sizing *found)
 {
     const comparison *base = found->varying.result;
-    const double own_discount = resolved_at(&base->priced.inputs, KEY_DISCOUNT_DBU, 0);
     document_note(doc, "Only Databricks' charges are counted. Usage past the commit %s.",
                   found->asked.overage_discounted ? "keeps the discount" : "is at list price");
-    if (own_discount > 0) {
-        document_note(doc, "With no commit, you are taken to keep your DBU discount of %s.",
-                      amount_format(own_discount, MEASURE_SHARE).text);
-    }
     if (found->has_commit) {
         document_warning(doc, "commit-replaced", INFINITY,
                          "The scenario already has a commit. Each offer is priced in its place, "
                          "not on top of it.");
+    }
+    if (markets_have_two_sellers(&base->priced.inputs.markets)) {
+        document_warning(
+            doc, "commit-two-clouds", INFINITY,
+            "This counts the work on Azure, which Microsoft bills, together with the "
+            "rest. Unless the offer covers both, size it from one cloud's bill alone.");
     }
     if (found->published_source != NULL) {
         document_note(doc, "The offers are from %s, as of %s. Each plan is priced alone.",

@@ -11,11 +11,11 @@ static const struct {
 } causes[BRIDGE_CAUSES] = {
     [BRIDGE_CALENDAR] = {"calendar", "Days and weekdays", "the number of days and weekdays"},
     [BRIDGE_PRICE] = {"price", "Prices", "prices"},
-    [BRIDGE_RUNS] = {"runs", "Number of runs", NULL},
-    [BRIDGE_RUN_COST] = {"run-cost", "Cost of a run", NULL},
-    [BRIDGE_USAGE] = {"usage", "Use outside jobs", NULL},
-    [BRIDGE_NEW] = {"new", "New work", NULL},
-    [BRIDGE_STOPPED] = {"stopped", "Work that stopped", NULL}};
+    [BRIDGE_RUNS] = {"runs", "Number of runs", "the number of runs, across many jobs"},
+    [BRIDGE_RUN_COST] = {"run-cost", "Cost of a run", "the cost of a run, across many jobs"},
+    [BRIDGE_USAGE] = {"usage", "Use outside jobs", "use outside jobs, in many places"},
+    [BRIDGE_NEW] = {"new", "New work", "many new pieces of work"},
+    [BRIDGE_STOPPED] = {"stopped", "Work that stopped", "many pieces of work that stopped"}};
 /* clang-format on */
 
 typedef struct {
@@ -62,17 +62,33 @@ static void write_what_happened(const item_change *of, buffer *text)
     }
 }
 
-/* The two largest parts: pieces of work, the prices or the calendar. */
+/* A cause is told by itself unless one piece of work is half of it, and so tells it better. */
+static double general_usd(const bridge *found, bridge_cause cause)
+{
+    const double usd = found->whole.causes[cause];
+    for (size_t i = 0; cause >= BRIDGE_RUNS && i < found->movers.count; i++) {
+        if (2 * fabs(found->movers.items[i].causes[cause]) >= fabs(usd)) {
+            return 0;
+        }
+    }
+    return usd;
+}
+
+/* The two largest parts: pieces of work, or general causes. */
 static void add_largest_parts(document *doc, const change_findings *all)
 {
     const bridge *found = &all->found;
-    double general[] = {found->whole.causes[BRIDGE_CALENDAR], found->whole.causes[BRIDGE_PRICE]};
+    double general[BRIDGE_CAUSES];
+    for (bridge_cause cause = 0; cause < BRIDGE_CAUSES; cause++) {
+        general[cause] = general_usd(found, cause);
+    }
     const item_change *mover = found->movers.items;
     double first_usd = 0;
     for (size_t part = 0; part < 2; part++) {
-        const bridge_cause cause = fabs(general[BRIDGE_PRICE]) > fabs(general[BRIDGE_CALENDAR])
-                                       ? BRIDGE_PRICE
-                                       : BRIDGE_CALENDAR;
+        bridge_cause cause = 0;
+        for (bridge_cause other = 0; other < BRIDGE_CAUSES; other++) {
+            cause = fabs(general[other]) > fabs(general[cause]) ? other : cause;
+        }
         const bool is_work = mover < found->movers.items + found->movers.count &&
                              fabs(mover->own_usd) > fabs(general[cause]);
         const double usd = is_work ? mover->own_usd : general[cause];
@@ -80,7 +96,7 @@ static void add_largest_parts(document *doc, const change_findings *all)
             return;
         }
         buffer_printf(&doc->answer,
-                      part == 0 ? " The largest %s, %s, comes from "
+                      part == 0 ? " The largest change is a %s of %s from "
                                 : " The next is a %s of %s from ",
                       usd > 0 ? "rise" : "fall", format_money(doc->shown_in, fabs(usd)).text);
         if (is_work) {

@@ -129,6 +129,35 @@ static void add_method(document *doc, const chargeback_findings *all)
     }
 }
 
+static void add_warnings(document *doc, const chargeback_findings *all)
+{
+    const chargeback *found = &all->found;
+    if (found->unplaced_usd >= HALF_CENT) {
+        document_warning(doc, "users-without-owner", found->unplaced_usd,
+                         "%s of warehouses was used by people who belong to no owner, such as %s, "
+                         "so it is not divided by their use. To place them, give --rules a "
+                         "fallback for each user.",
+                         format_money(doc->shown_in, found->unplaced_usd).text,
+                         found->unplaced_user);
+    }
+    if (found->unused_rule != NULL) {
+        const owner_fallback *rule = found->unused_rule;
+        buffer *text = document_scratch(doc);
+        buffer_printf(text, "Fallback %td in the rules",
+                      rule - all->report->rules.fallbacks.items + 1);
+        if (rule->pattern != NULL) {
+            buffer_printf(text, ", for \"%s\",", rule->pattern);
+        }
+        if (found->unused_rules > 1) {
+            buffer_printf(text, " and %zu more", found->unused_rules - 1);
+        }
+        document_warning(doc, "rule-unused", NAN,
+                         "%s gave nothing an owner. Check the spelling, and note that a tag comes "
+                         "before any fallback.",
+                         buffer_text(text));
+    }
+}
+
 static void release_findings(void *held)
 {
     chargeback_free(&((chargeback_findings *)held)->found);
@@ -172,6 +201,7 @@ bool usage_report_chargeback(document *doc, usage_report *report, tco_error *err
     document_table(doc, &(doc_table){NULL, "owners", true, SHOWN_ALWAYS, of_owners,
                                      COUNT_OF(of_owners), write_owners, all});
     add_method(doc, all);
+    add_warnings(doc, all);
     document_table(doc, &(doc_table){"What to tag first", "untagged", false,
                                      found->untagged.count > 0 ? SHOWN_ALWAYS : SHOWN_TO_NOBODY,
                                      of_untagged, COUNT_OF(of_untagged), write_untagged, all});

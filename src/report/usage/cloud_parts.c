@@ -160,6 +160,11 @@ void usage_cloud_notes(document *doc, const usage_report *report)
     if (!isnan(gap.billed_usd)) {
         buffer *text = document_scratch(doc);
         charge_gap_word(gap, billed, text);
+        const double discount = charge_gap_discount(gap, billed);
+        if (!isnan(discount)) {
+            buffer_printf(text, " If that is your discount, add --discount %s.",
+                          format_percent(discount).text);
+        }
         if (charge_gap_matters(gap)) {
             document_warning(doc, "databricks-charges-differ",
                              fabs(gap.billed_usd - gap.priced_usd), "%s", buffer_text(text));

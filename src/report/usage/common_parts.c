@@ -74,7 +74,8 @@ void usage_step_to_jobs(document *doc, const usage_report *report)
 
 void usage_step_to_import(document *doc, const usage_report *report)
 {
-    if (report->totals.machine_hours > 0) {
+    /* One month is not what a scenario should be made from. */
+    if (report->totals.machine_hours > 0 && range_length(report->to) == 0) {
         document_step(doc, "To look for savings, first turn the bill into a scenario", "import",
                       "-o bill.json");
     }

@@ -214,8 +214,17 @@ static void add_table(document *doc, const photon_findings *found)
         {"What to do", .is_sentence = true},
         {"Why", .shown = SHOWN_ON_SHEET, .is_sentence = true}};
     buffer *title = document_scratch(doc);
-    buffer_printf(title, "The average run, with its machines at %s",
-                  usage_machine_prices(found->report).text);
+    bool has_estimate = false;
+    for (size_t i = 0; i < found->jobs.count; i++) {
+        has_estimate = has_estimate || found->jobs.items[i].has_estimate;
+    }
+    buffer_puts(title, "The average run, with its machines ");
+    if (found->report->totals.has_billed_machines) {
+        buffer_puts(title, has_estimate ? "as billed, or else " : "as billed");
+    }
+    if (has_estimate || !found->report->totals.has_billed_machines) {
+        buffer_printf(title, "at %s", usage_machine_prices(found->report).text);
+    }
     document_table(doc, &(doc_table){buffer_text(title), "jobs", true, SHOWN_ALWAYS, columns,
                                      COUNT_OF(columns), write_jobs, found});
 }

@@ -3,10 +3,12 @@
 #include "bill/query/tracking.h"
 #include "report/usage/usage_report.h"
 
+enum { UNPLANNED_SHOWN = 3 };
+
 typedef struct {
     const usage_report *report;
     const comparison *plan;
-    const tracked_move *moves;
+    tracked_moves tracked;
     size_t count, counts[MOVE_STATES];
     double promised_usd[MOVE_STATES];
     double realized_usd, low_usd, high_usd;
@@ -20,7 +22,8 @@ static const char *name_of(const track_findings *found, const tracked_move *move
 /* The moves' errors are taken to be independent. */
 static void add_up(track_findings *found)
 {
-    for (const tracked_move *move = found->moves; move < found->moves + found->count; move++) {
+    for (const tracked_move *move = found->tracked.planned;
+         move < found->tracked.planned + found->count; move++) {
         found->counts[move->state]++;
         found->promised_usd[move->state] += move->planned.saving_usd;
         if (move->state == MOVE_MADE) {
@@ -52,18 +55,36 @@ static void add_result(document *doc, const track_findings *found)
     }
 }
 
+static bool loses_money(const tracked_move *move)
+{
+    return move->state == MOVE_MADE && move->high_usd <= -HALF_CENT;
+}
+
+/* The move that loses the most, planned or not; NULL where none does. */
+static const tracked_move *worst_move(const track_findings *found)
+{
+    const tracked_move *worst = NULL;
+    for (size_t i = 0; i < found->count + found->tracked.unplanned.count; i++) {
+        const tracked_move *move = i < found->count
+                                       ? &found->tracked.planned[i]
+                                       : &found->tracked.unplanned.items[i - found->count];
+        worst = loses_money(move) && (worst == NULL || move->realized_usd < worst->realized_usd)
+                    ? move
+                    : worst;
+    }
+    return worst;
+}
+
 static void add_answer(document *doc, const track_findings *found)
 {
     const size_t *counts = found->counts;
     if (found->count == 0) {
-        buffer_puts(&doc->answer, "The scenario recommends no move, so there is nothing to track.");
-        return;
-    }
-    if (found->count == 1) {
+        buffer_puts(&doc->answer, "The scenario recommends no move, so there is none to track.");
+    } else if (found->count == 1) {
         static const char *const states[MOVE_STATES] = {"was made", "has not been made",
                                                         "cannot be judged from this bill"};
-        buffer_printf(&doc->answer, "The move of %s %s.", name_of(found, found->moves),
-                      states[found->moves->state]);
+        buffer_printf(&doc->answer, "The move of %s %s.", name_of(found, found->tracked.planned),
+                      states[found->tracked.planned->state]);
     } else if (counts[MOVE_MADE] == found->count) {
         buffer_printf(&doc->answer, "All %zu moves were made.", found->count);
     } else {
@@ -73,7 +94,12 @@ static void add_answer(document *doc, const track_findings *found)
     if (counts[MOVE_MADE] > 0) {
         add_result(doc, found);
     }
-    if (counts[MOVE_NOT_MADE] > 0) {
+    const tracked_move *worst = worst_move(found);
+    if (worst != NULL && (counts[MOVE_MADE] > 1 || isnan(worst->planned.saving_usd))) {
+        buffer_printf(&doc->answer, " Consider moving %s back, as it costs %s a month more on %s.",
+                      name_of(found, worst), format_money(doc->shown_in, -worst->realized_usd).text,
+                      option_labels[worst->planned.to]);
+    } else if (counts[MOVE_NOT_MADE] > 0) {
         buffer_printf(&doc->answer, " Making %s would save %s a month%s.",
                       found->count == 1 ? "it"
                                         : (counts[MOVE_NOT_MADE] == 1 ? "the one that is not made"
@@ -94,37 +120,62 @@ static void write_detail(table_writer *rows, const tracked_move *move)
     } else if (move->doubt == DOUBT_UNSEEN) {
         table_line(rows, ROW_DETAIL,
                    "Databricks' bill cannot show this move. Check that vendor's own bill.");
+    } else if (loses_money(move)) {
+        table_line(rows, ROW_DETAIL, "It costs more than before the move.");
     } else if (move->state == MOVE_MADE && move->high_usd < move->planned.saving_usd - HALF_CENT) {
         table_line(rows, ROW_DETAIL, "It saves less than was promised.");
     }
 }
 
-static void write_moves(table_writer *rows, const void *context)
+static void write_move(table_writer *rows, const track_findings *found, const tracked_move *move)
 {
     static const char *const states[MOVE_STATES][2] = {
         {"made", "made"}, {"not-made", "not made"}, {"too-early", "too early"}};
+    const char *unless_made = move->state == MOVE_MADE ? NULL : "";
+    table_text(rows, name_of(found, move));
+    table_text(rows, option_ids[move->planned.from]);
+    table_text_as(rows, option_ids[move->planned.to], option_labels[move->planned.to]);
+    table_text_as(rows, states[move->state][0], states[move->state][1]);
+    table_text(rows, move->made_day != NO_STEP ? format_day(move->made_day).text : NULL);
+    table_number(rows, (double)move->runs);
+    table_number_as(rows, move->planned.saving_usd, isnan(move->planned.saving_usd) ? "" : NULL);
+    table_number_as(rows, move->realized_usd, unless_made);
+    table_number_as(rows, move->low_usd, unless_made);
+    table_number_as(rows, move->high_usd, unless_made);
+    table_end_row(rows, ROW_PLAIN);
+    write_detail(rows, move);
+}
+
+static void write_unplanned(table_writer *rows, const void *context)
+{
+    const track_findings *found = context;
+    const size_t count = found->tracked.unplanned.count;
+    const row_limit asked = found->report->rows;
+    const row_limit usual = {smaller(asked.shown, UNPLANNED_SHOWN), asked.as_data};
+    const size_t listed = table_listed(rows, count, asked.as_data == SIZE_MAX ? usual : asked);
+    for (size_t i = 0; i < listed; i++) {
+        write_move(rows, found, &found->tracked.unplanned.items[i]);
+    }
+    usage_write_footer(rows, listed, count);
+}
+
+static void write_moves(table_writer *rows, const void *context)
+{
     const track_findings *found = context;
     const size_t listed = table_listed(rows, found->count, found->report->rows);
-    for (const tracked_move *move = found->moves; move < found->moves + listed; move++) {
-        const char *unless_made = move->state == MOVE_MADE ? NULL : "";
-        table_text(rows, name_of(found, move));
-        table_text(rows, option_ids[move->planned.from]);
-        table_text_as(rows, option_ids[move->planned.to], option_labels[move->planned.to]);
-        table_text_as(rows, states[move->state][0], states[move->state][1]);
-        table_text(rows, move->made_day != NO_STEP ? format_day(move->made_day).text : NULL);
-        table_number(rows, (double)move->runs);
-        table_number(rows, move->planned.saving_usd);
-        table_number_as(rows, move->realized_usd, unless_made);
-        table_number_as(rows, move->low_usd, unless_made);
-        table_number_as(rows, move->high_usd, unless_made);
-        table_end_row(rows, ROW_PLAIN);
-        write_detail(rows, move);
+    for (size_t i = 0; i < listed; i++) {
+        write_move(rows, found, &found->tracked.planned[i]);
     }
     if (found->counts[MOVE_MADE] > 0) {
         table_line(rows, ROW_FOOTER,
                    "Runs vary, so the true saving is between Low and High, with 95%% confidence.");
     }
     usage_write_footer(rows, listed, found->count);
+}
+
+static void release_findings(void *held)
+{
+    free(((track_findings *)held)->tracked.unplanned.items);
 }
 
 bool usage_report_track(document *doc, usage_report *report, tco_error *err)
@@ -140,13 +191,14 @@ bool usage_report_track(document *doc, usage_report *report, tco_error *err)
         {"Saved", "realized_usd", .unit = UNIT_USD},
         {"Low", "realized_low_usd", .unit = UNIT_USD},
         {"High", "realized_high_usd", .unit = UNIT_USD}};
-    track_findings *found = document_hold(doc, sizeof *found, NULL);
-    const tracked_move *moves = tracking_find(report->plan, &report->billed);
-    if (found == NULL || moves == NULL) {
+    track_findings *found = document_hold(doc, sizeof *found, release_findings);
+    if (found == NULL || !tracking_find(&found->tracked, report->plan, &report->billed)) {
         return fail_memory(err);
     }
-    *found =
-        (track_findings){report, report->plan, moves, .count = report->plan->advised.move_count};
+    const tracked_move *moves = found->tracked.planned;
+    found->report = report;
+    found->plan = report->plan;
+    found->count = report->plan->advised.move_count;
     add_up(found);
     add_answer(doc, found);
     buffer_puts(&doc->subject, "Savings a month, at the scenario's runs and prices");
@@ -171,5 +223,9 @@ bool usage_report_track(document *doc, usage_report *report, tco_error *err)
     document_table(doc, &(doc_table){NULL, "moves", true,
                                      found->count > 0 ? SHOWN_ALWAYS : SHOWN_TO_NOBODY, columns,
                                      COUNT_OF(columns), write_moves, found});
+    document_table(
+        doc, &(doc_table){"Moves that the scenario did not recommend", "unplanned_moves", false,
+                          found->tracked.unplanned.count > 0 ? SHOWN_ALWAYS : SHOWN_TO_NOBODY,
+                          columns, COUNT_OF(columns), write_unplanned, found});
     return true;
 }

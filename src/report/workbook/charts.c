@@ -6,6 +6,9 @@
 enum { CHART_PIXELS = 430, USUAL_PIXELS = 480, GRID_COLOUR = 0xE3E3E3, PLAN_POINTS = 12 };
 enum { TITLE_POINTS = 11, LABEL_POINTS = 8 };
 
+/* Room for two lines in each bar's label; with less, a spreadsheet drops every other one. */
+#define CHART_HEIGHT_SCALE 1.35
+
 /* Okabe and Ito's colours, which the colour-blind can tell apart. */
 static const lxw_color_t colours[] = {0x0072B2, 0x56B4E9, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00};
 
@@ -23,7 +26,7 @@ static void finish(book *in, lxw_chart *chart, lxw_chart_axis *usd, const char *
     lxw_chart_options where = {.x_offset = left_pixels,
                                .y_offset = LINE_POINTS / 2,
                                .x_scale = (double)CHART_PIXELS / USUAL_PIXELS,
-                               .y_scale = 1};
+                               .y_scale = CHART_HEIGHT_SCALE};
     book_check(in, worksheet_insert_chart_opt(in->sheets[SHEET_SUMMARY], row, 0, chart, &where));
 }
 
@@ -93,6 +96,7 @@ static void add_items(pen *data, const ranking *ranked, lxw_chart *chart)
         }
     }
     chart_axis_set_reverse(chart->y_axis);
+    chart_axis_set_interval_unit(chart->y_axis, 1);
     chart_axis_set_label_position(chart->x_axis, LXW_CHART_AXIS_LABEL_POSITION_HIGH);
     chart_legend_set_position(chart, LXW_CHART_LEGEND_BOTTOM);
     chart_set_series_gap(chart, 60);
@@ -153,6 +157,7 @@ void add_charts(pen *data, const ranking *ranked, lxw_row_t row)
     finish(in, items, items->x_axis, "A month of the workloads, by what is paid for", row, 0);
     add_plan(data, months, has_moves);
     finish(in, months, months->y_axis,
-           has_moves ? "What the moves have saved so far" : "What the plan has cost so far", row,
-           CHART_PIXELS + 2);
+           has_moves ? "What the moves will have saved in all"
+                     : "What the plan will have cost in all",
+           row, CHART_PIXELS + 2);
 }

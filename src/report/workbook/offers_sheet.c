@@ -76,7 +76,8 @@ static fact answer(book *in)
         fact_if(in, fact_any(in, most),
                 SENTENCE(in,
                          "If usage goes as planned, offer {} saves the most: {$0} a year, with the "
-                         "moves on Workloads made.",
+                         "moves on Workloads made. Before you sign, run tco commit for the chance "
+                         "that it loses money.",
                          best, most),
                 fact_words(in, "With the moves on Workloads made, no offer saves money.")),
         fact_words(in, "To compare offers, type the size, the term and the discount of each."));
@@ -114,9 +115,7 @@ void write_offers(book *in)
     pen_paragraph(&to, ROLE_FIXED,
                   plain_text("Each offer is set against having no commit, at the DBU discount on "
                              "Inputs, and takes the place of any commit "
-                             "there. Usage grows as Inputs says. These figures take that growth as "
-                             "certain: before you sign, run tco commit "
-                             "for the chance that an offer loses money. To put an offer into the "
+                             "there. Usage grows as Inputs says. To put an offer into the "
                              "plan, type it on Inputs."),
                   COLUMNS, PAGE_CHARACTERS);
     worksheet_gridlines(pen_sheet(&to), LXW_HIDE_ALL_GRIDLINES);

@@ -31,11 +31,14 @@ SHAPES = {
     "one job with a run for every row, imported": (lambda rng, number, rows: {"run": number}, ["import"], None),
     "cells as pandas writes them": (lambda rng, number, rows: {"tags": quoted(repr({"team": str(number % 9), "env": "prod"}))},
                                     ["usage", "--by", "tag:team"], None),
+    "a price period for every 4 rows": (lambda rng, number, rows: {}, ["usage"], None),
+    "those prices, imported": (lambda rng, number, rows: {"run": number}, ["import"], None),
+    "those prices, in the report of the change": (lambda rng, number, rows: {"run": number}, ["usage", "-r", "change"], None),
     "a file for every 20 rows": (lambda rng, number, rows: {}, ["usage"], 20),
 }
 
 
-def write(folder, rows, differs, rows_per_file):
+def write(folder, rows, differs, rows_per_file, periods):
     rng, skus, lines = random.Random(rows), set(), []
     for number in range(rows):
         row, hour = PLAIN | differs(rng, number, rows), rng.randrange(2160)
@@ -44,8 +47,9 @@ def write(folder, rows, differs, rows_per_file):
                      f"{row['job']},{row['run']},i3.xlarge,{row['tags']}\n")
     for first in range(0, rows, rows_per_file or rows):
         (folder / f"part-{first}.csv").write_text(HEADER + "".join(lines[first:first + (rows_per_file or rows)]))
+    starts = [stamp(START + datetime.timedelta(seconds=2161 * 3600 * i // periods)) for i in range(periods)] + [""]
     (folder / "prices.csv").write_text("sku_name,price_start_time,price_end_time,price\n" + "".join(
-        f"{sku},{HOURS[0]},{HOURS[999]},0.1\n{sku},{HOURS[999]},,0.2\n" for sku in skus))
+        f"{sku},{starts[i]},{starts[i + 1]},0.{1 + i % 9}\n" for sku in skus for i in range(periods)))
 
 
 def main():
@@ -54,7 +58,7 @@ def main():
         found = []
         for rows in (20_000, 200_000):
             with tempfile.TemporaryDirectory() as folder:
-                write(Path(folder), rows, differs, rows_per_file)
+                write(Path(folder), rows, differs, rows_per_file, rows // 4 if "price" in name else 2)
                 command = [tco, *words, folder]
                 found.append(f"{race(3, command)[0] * 1e3:.0f} ms, {peak_mb(command):.0f} MB")
         print(f"20,000 and 200,000 rows, {name}: " + "; ".join(found))

@@ -105,19 +105,26 @@ bool prices_sort_and_check(usage_store *store, tco_error *err)
     return true;
 }
 
-price_history prices_from(const usage_store *store, size_t first)
+/* The first row whose key is not before `wanted`'s, or with `is_past` the first after it. */
+static size_t find_edge(const usage_store *store, const price_row *wanted, bool is_past)
 {
-    price_history history = {&store->prices.items[first], 1};
-    while (first + history.count < store->prices.count &&
-           prices_compare_keys(history.windows, &history.windows[history.count]) == 0) {
-        history.count++;
+    size_t first = 0;
+    for (size_t end = store->prices.count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        const int order = prices_compare_keys(&store->prices.items[middle], wanted);
+        if (order < 0 || (is_past && order == 0)) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
     }
-    return history;
+    return first;
 }
 
-static int compare_to_wanted(const void *wanted, const void *row)
+price_history prices_from(const usage_store *store, size_t first)
 {
-    return prices_compare_keys(wanted, row);
+    const price_row *row = &store->prices.items[first];
+    return (price_history){row, find_edge(store, row, true) - first};
 }
 
 price_history prices_of(const usage_store *store, priced_by by, uint32_t sku, uint32_t cloud,
@@ -127,15 +134,10 @@ price_history prices_of(const usage_store *store, priced_by by, uint32_t sku, ui
                                {.by = by, .sku = sku, .cloud = NO_KEY, .unit = unit},
                                {.by = by, .sku = sku, .cloud = cloud, .unit = NO_KEY},
                                {.by = by, .sku = sku, .cloud = NO_KEY, .unit = NO_KEY}};
-    const price_row *rows = store->prices.items;
-    for (size_t i = 0; store->prices.count > 0 && i < COUNT_OF(tries); i++) {
-        const price_row *found =
-            bsearch(&tries[i], rows, store->prices.count, sizeof *rows, compare_to_wanted);
-        if (found != NULL) {
-            while (found > rows && prices_compare_keys(found - 1, found) == 0) {
-                found--;
-            }
-            return prices_from(store, (size_t)(found - rows));
+    for (size_t i = 0; i < COUNT_OF(tries); i++) {
+        const size_t first = find_edge(store, &tries[i], false);
+        if (first < find_edge(store, &tries[i], true)) {
+            return prices_from(store, first);
         }
     }
     return (price_history){NULL, 0};

@@ -21,9 +21,14 @@ price_history prices_of(const usage_store *store, priced_by by, uint32_t sku, ui
 /* NULL where none is in force. A window has its start and not its end. */
 static inline const price_row *prices_at(price_history history, int64_t ms)
 {
-    size_t after = history.count;
-    while (after > 0 && history.windows[after - 1].start_ms > ms) {
-        after--;
+    size_t after = 0; /* the first that starts later */
+    for (size_t end = history.count; after < end;) {
+        const size_t middle = after + (end - after) / 2;
+        if (history.windows[middle].start_ms <= ms) {
+            after = middle + 1;
+        } else {
+            end = middle;
+        }
     }
     return after > 0 && ms < history.windows[after - 1].end_ms ? &history.windows[after - 1] : NULL;
 }

@@ -183,8 +183,11 @@ static void find_between(crossing_search *search, gap_point low, gap_point high)
     }
     while (low.of != high.of && !search->overflowed) {
         gap_point past = high;
-        for (size_t step = 0; step < MAX_STEPS && past.at - low.at > 1e-14 * fabs(past.at);
-             step++) {
+        /* Where nothing costs anything at 0, halving would close in on 0 for ever. */
+        const bool is_narrow = low.at == 0 && low.of == CHEAPER_TIE &&
+                               high.at <= FINEST * search->pricer->inputs[0].typical;
+        for (size_t step = 0;
+             !is_narrow && step < MAX_STEPS && past.at - low.at > 1e-14 * fabs(past.at); step++) {
             const gap_point middle = point_at(search, (low.at + past.at) / 2);
             if (middle.of == low.of) {
                 low = middle;

@@ -44,7 +44,11 @@ static bool mark_differences(what_if *pricer, uint32_t index, const evaluation *
     for (size_t tag = 0; tag < TAG_OWN; tag++) {
         const series *one = evaluation_input(&pricer->varying.result->priced, tag);
         const series *two = evaluation_input(other, tag);
-        for (size_t row = 0, rows = variable_rows(&pricer->varying, tag); row < rows; row++) {
+        const bool is_shared =
+            one->column == two->column && one->index == two->index &&
+            (one->column != NULL || one->value == two->value || isnan(one->value));
+        const size_t rows = is_shared ? 0 : variable_rows(&pricer->varying, tag);
+        for (size_t row = 0; row < rows; row++) {
             const double value = series_at(one, row);
             if (value == series_at(two, row) || isnan(value)) {
                 continue;
@@ -79,11 +83,13 @@ static bool mark_input(what_if *pricer, uint32_t index, tco_error *err)
     scenario_derive(&other, &pricer->varied);
     evaluation *priced = calloc(1, sizeof *priced);
     pricer->varying.factor_bits |= (of->is_factor ? 1U : 0U) << index;
-    const bool ok = (priced != NULL || fail_memory(err)) &&
-                    (set_input(&other, of, first_setting(of) - step, err) ||
-                     set_input(&other, of, first_setting(of) + step, err)) &&
-                    evaluation_begin(priced, &other, (evaluation_request){0}, err) &&
-                    mark_differences(pricer, index, priced, err);
+    const bool ok =
+        (priced != NULL || fail_memory(err)) &&
+        (set_input(&other, of, first_setting(of) - step, err) ||
+         set_input(&other, of, first_setting(of) + step, err)) &&
+        evaluation_begin(priced, &other,
+                         (evaluation_request){.earlier = &pricer->varying.result->priced}, err) &&
+        mark_differences(pricer, index, priced, err);
     if (priced != NULL) {
         evaluation_free(priced);
     }
@@ -157,7 +163,8 @@ bool what_if_open(what_if *out, const comparison *base, const varied_input *inpu
 {
     *out = (what_if){.input_count = count};
     scenario_derive(&out->varied, base->priced.inputs.source);
-    evaluation_request request = {.measure = base->priced.measure, .choice = base->advised.choice};
+    evaluation_request request = {
+        .measure = base->priced.measure, .earlier = &base->priced, .choice = base->advised.choice};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         out->inputs[i] = inputs[i];

@@ -6,7 +6,7 @@
 #include "base/order.h"
 #include "catalog/missing_price.h"
 
-enum { FRESH_MONTHS = 12 };
+enum { FRESH_DAYS = 365 };
 static const double LEAST_SHARE = 0.1;
 
 int32_t catalog_today(const catalog *prices)
@@ -30,7 +30,7 @@ bool price_is_old(const price *found, int32_t today)
 {
     int32_t day = 0;
     return price_kinds[found->kind].rule.measure == MEASURE_USD && read_day(found, &day) &&
-           today > day_months_later(day, FRESH_MONTHS);
+           today - day > FRESH_DAYS;
 }
 
 bool old_prices_matter(double old_usd, double total_usd)

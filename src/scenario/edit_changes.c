@@ -57,6 +57,11 @@ bool scale_cell(edit *work, const sheet *from, key_id key, size_t row, double fa
         *out = (cell){present.number * factor, NULL};
         return amount_check(out->number, &fields[key].rule, err);
     }
+    /* Each what-if starts so, and writing a number anew takes most of an edit's time. */
+    if (factor == 1) {
+        *out = sheet_copy(from, key, row, &work->scratch, &work->state->memory);
+        return !work->scratch.failed || fail_memory(err);
+    }
     value_scale_text(present.text, sheet_decimal_mark(from, key, row), factor, &work->scratch);
     return (!work->scratch.failed || fail_memory(err)) &&
            parse_cell(work, key, buffer_text(&work->scratch), out, err);

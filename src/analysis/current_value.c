@@ -65,14 +65,10 @@ static bool current_price(const comparison *result, const char *text, current_va
 {
     const resolved *inputs = &result->priced.inputs;
     price_path path;
-    if (!price_path_parse(text, &path, err)) {
+    if (!price_path_parse_one(text, &path, err)) {
         return false;
     }
-    if (path.kind == PRICE_KIND_COUNT) {
-        return fail(err, "it is no single price, as prices.usd_per_dbu.jobs is");
-    }
-    const price found =
-        catalog_find(&inputs->prices, &inputs->where, path.kind, catalog_item_named(path.item));
+    const price found = catalog_find_path(&inputs->prices, &inputs->where, &path);
     *out = (current_value){.rule = price_kinds[path.kind].rule,
                            .least = found.value,
                            .most = found.value,

@@ -26,6 +26,15 @@ static bool is_fleet(const char *name)
 }
 
 /* The g of Graviton follows the generation, or a fleet's series: m6gd, mgd-fleet. */
+/* By the clouds' own naming: g5 and p4d on AWS, the N series on Azure, a2 and g2 on GCP. */
+bool type_has_gpus(const char *type)
+{
+    const char letter = name_fold(*type);
+    return name_after(type, "Standard_N") != NULL ||
+           ((letter == 'g' || letter == 'p' || (letter == 'a' && strchr(type, '.') == NULL)) &&
+            type[1] >= '0' && type[1] <= '9');
+}
+
 bool aws_type_is_arm(const char *name)
 {
     const char *before = is_fleet(name) ? name : name + strcspn(name, DIGITS ".");

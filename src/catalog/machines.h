@@ -27,7 +27,8 @@ static inline bool machine_is_offered(const machine *type)
     return type->item.name != NULL;
 }
 
-/* By its name, so it need not be in the catalog. */
+/* By the name, so the type need not be in the catalog. */
+bool type_has_gpus(const char *type);
 bool aws_type_is_arm(const char *name);
 
 /* The same vCPUs, no less memory or local disk, and no older a generation. */

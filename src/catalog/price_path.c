@@ -70,6 +70,13 @@ bool price_path_parse(const char *path, price_path *out, tco_error *err)
            fail(err, "expected prices.instances.TYPE.KEY, with a key such as vm_usd_per_hour");
 }
 
+bool price_path_parse_one(const char *path, price_path *out, tco_error *err)
+{
+    return price_path_parse(path, out, err) &&
+           (out->kind != PRICE_KIND_COUNT ||
+            fail(err, "name one price, as prices.usd_per_dbu.jobs does; `prices` lists them"));
+}
+
 price catalog_find_path(const catalog *prices, const market *where, const price_path *path)
 {
     if (price_kinds[path->kind].written != WRITTEN_IN_BAND) {

@@ -15,6 +15,8 @@ typedef struct {
 } price_path;
 
 bool price_path_parse(const char *path, price_path *out, tco_error *err);
+/* Fails too where the path is no single price. */
+bool price_path_parse_one(const char *path, price_path *out, tco_error *err);
 /* For a path that is one price. There is none in a band past the last of the table that holds. */
 price catalog_find_path(const catalog *prices, const market *where, const price_path *path);
 /* Whether the path names the price or what holds it. Any band's stands for the whole table. */

@@ -88,11 +88,8 @@ static bool write_price(value_list *list, const comparison *result, const char *
 {
     const resolved *inputs = &result->priced.inputs;
     price_path path;
-    if (!price_path_parse(text, &path, err)) {
+    if (!price_path_parse_one(text, &path, err)) {
         return false;
-    }
-    if (path.kind == PRICE_KIND_COUNT) {
-        return fail(err, "name one price, as prices.usd_per_dbu.jobs does; `prices` lists them");
     }
     const price found = catalog_find_path(&inputs->prices, &inputs->where, &path);
     const short_text amount = amount_format(found.value, price_kinds[path.kind].rule.measure);

@@ -25,8 +25,11 @@ typedef enum {
     FLAG_INTO,
     FLAG_SCENARIO_OUTPUT,
     FLAG_INSTANCE,
+    FLAG_DRIVER,
     FLAG_RUNTIME,
     FLAG_RUNS,
+    FLAG_LOGGED_RUNS,
+    FLAG_RUNS_FROM,
     FLAG_DBUS,
     FLAG_TARGET,
     FLAG_VAR,
@@ -75,9 +78,9 @@ typedef enum {
     FLAG_COUNT
 } flag_id;
 
-typedef uint64_t flag_set;
+__extension__ typedef unsigned __int128 flag_set;
 #define FLAG(name) ((flag_set)1 << FLAG_##name)
-_Static_assert(FLAG_COUNT <= 64, "a flag_set has a bit for each flag");
+_Static_assert(FLAG_COUNT <= 8 * sizeof(flag_set), "a flag_set has a bit for each flag");
 
 static inline bool flag_set_has(flag_set set, flag_id id)
 {

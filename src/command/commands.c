@@ -133,7 +133,7 @@ static const command commands[] = {
      "whether it was made, and what it saves a month at the scenario's number of runs and its prices.",
      EXAMPLES("tco track plan.json export/")},
     {"import", AT_SHELL, OFFER_FILES, "FILE...", 1, SIZE_MAX,
-     ALWAYS | OF_BILL | FLAG(NOTES) | FLAG(PRICING) | MONEY | FLAG(TIER) | FLAG(INTO) | FLAG(SCENARIO_OUTPUT) | FLAG(FORCE) | FLAG(INSTANCE) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(DBUS) | FLAG(TARGET) | FLAG(VAR) | FLAG(SPOT_DISCOUNT) | FLAG(OPTION) | FLAG(TEXT_FORMAT), run_import,
+     ALWAYS | OF_BILL | FLAG(NOTES) | FLAG(PRICING) | MONEY | FLAG(TIER) | FLAG(INTO) | FLAG(SCENARIO_OUTPUT) | FLAG(FORCE) | FLAG(INSTANCE) | FLAG(DRIVER) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(DBUS) | FLAG(TARGET) | FLAG(VAR) | FLAG(SPOT_DISCOUNT) | FLAG(OPTION) | FLAG(TEXT_FORMAT), run_import,
      "write a scenario from a bill, event logs or job definitions",
      "Write a scenario to standard output, from exports of Databricks' system tables, from Spark "
      "event logs, and from definitions: a bundle, the API's JSON, a Terraform plan or Data Factory's "
@@ -155,13 +155,15 @@ static const command commands[] = {
      EXAMPLES("tco sql",
               "tco sql reduced --since 2026-01-01")},
     {"waste", AT_SHELL | IN_REPL, OFFER_FILES, "LOG...", 1, SIZE_MAX,
-     REPORTS | FLAG(INSTANCE) | FLAG(OPTION) | FLAG(SLA) | FLAG(CLOUD) | FLAG(HOME_REGION) | FLAG(TIER) | FLAG(NET_DISCOUNT) | FLAG(ROWS) | FLAG(THREADS) | FLAG(OUTPUT) | FLAG(FORCE), run_waste,
+     REPORTS | FLAG(INSTANCE) | FLAG(DRIVER) | FLAG(LOGGED_RUNS) | FLAG(RUNS_FROM) | FLAG(OPTION) | FLAG(SLA) | FLAG(CLOUD) | FLAG(HOME_REGION) | FLAG(TIER) | FLAG(NET_DISCOUNT) | FLAG(ROWS) | FLAG(THREADS) | FLAG(OUTPUT) | FLAG(FORCE), run_waste,
      "find the waste in Spark runs, and the right cluster size",
      "Show how much of each Spark run's cost was wasted, why, and what to fix first. It also says "
      "whether another cluster size or Photon would cost less. A LOG is a Spark event log, a "
-     "History Server's zip, or a folder of them.",
+     "History Server's zip, or a folder of them. Jobs are ranked by their waste in a year where "
+     "--runs, --runs-from or a week of logs shows how often they run.",
      EXAMPLES("tco waste eventlog-folder/ --sla 45m",
-              "tco waste app.zip --instance m5.4xlarge",
+              "tco waste app.zip --instance m5.4xlarge --driver m5.xlarge",
+              "tco waste all-logs/ --runs-from export/",
               "tco waste all-logs/ -o waste.xlsx")},
     {"prices", AT_SHELL | IN_REPL, OFFER_PRICES, "[WORD]...", 0, SIZE_MAX,
      REPORTS | FLAG(CLOUD) | FLAG(REGION) | FLAG(TIER) | FLAG(ROWS) | FLAG(REGIONS) | FLAG(SOURCES) | FLAG(OUTPUT) | FLAG(FORCE), run_prices,

@@ -101,7 +101,7 @@ struct command {
 #define FLAGS_OF_IMPORT                                                                            \
     (FLAG(SINCE) | FLAG(UNTIL) | FLAG(NET_DISCOUNT) | FLAG(SPOT_DISCOUNT) | FLAG(CLOUD) |          \
      FLAG(HOME_REGION) | FLAG(TIER) | FLAG(INSTANCE) | FLAG(RUNTIME) | FLAG(RUNS) | FLAG(DBUS) |   \
-     FLAG(TARGET) | FLAG(VAR))
+     FLAG(DRIVER) | FLAG(TARGET) | FLAG(VAR))
 #define EXAMPLES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* From index 0; NULL past the last. */

@@ -100,7 +100,10 @@ static void write_evidence_help(buffer *out, flag_set borrowed)
     buffer text = {0};
     buffer_puts(&text, "In place of a scenario, give a folder, an archive or a file that `tco "
                        "import` reads. These options of the import then work too: ");
-    const size_t count = (size_t)__builtin_popcountll(borrowed);
+    size_t count = 0;
+    for (flag_id id = 0; id < FLAG_COUNT; id++) {
+        count += flag_set_has(borrowed, id);
+    }
     size_t at = 0;
     for (flag_id id = 0; id < FLAG_COUNT; id++) {
         if (flag_set_has(borrowed, id)) {

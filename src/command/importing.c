@@ -48,6 +48,7 @@ bool read_import_flags(invocation *call, import_request *out)
                             .tier = (tier_id)argument_choice(args, FLAG_TIER, TIER_ANY),
                             .region = argument_text(args, FLAG_HOME_REGION),
                             .instance = argument_text(args, FLAG_INSTANCE),
+                            .driver = argument_text(args, FLAG_DRIVER),
                             .runtime = argument_text(args, FLAG_RUNTIME),
                             .serverless_dbus = argument_text(args, FLAG_DBUS),
                             .target = argument_text(args, FLAG_TARGET),

@@ -17,6 +17,7 @@ typedef struct {
     cloud_id cloud;                /* CLOUD_ANY where not given */
     tier_id tier;                  /* TIER_ANY where not given */
     const char *region, *instance; /* NULL where not given */
+    const char *driver;            /* for logs; NULL where not given */
     const char *runtime;           /* as a scenario would have it; NULL where not given */
     const char *serverless_dbus;   /* likewise */
     const char *target;            /* of a bundle; NULL where not given */

@@ -128,6 +128,9 @@ bool import_stages(import_result *out, const import_request *request, sorted_evi
         return fail(err, "--target, --var and --dbus are for definitions, and these files have "
                          "none. Leave them out");
     }
+    if (request->driver != NULL && out->files[EVIDENCE_LOGS] == 0) {
+        return fail(err, "--driver is for event logs, and these files have none. Leave it out");
+    }
     /* Logs add no workload to a scenario, and a definition needs a runtime. */
     const evidence_kind order[] = {EVIDENCE_BILL, is_begun ? EVIDENCE_DEFINITIONS : EVIDENCE_LOGS,
                                    is_begun ? EVIDENCE_LOGS : EVIDENCE_DEFINITIONS};

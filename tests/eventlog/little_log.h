@@ -33,6 +33,13 @@ static inline void begin_log(const char *properties)
     event("SparkListenerApplicationStart", "'App ID':'app','Timestamp':%lld", ms_of(0));
 }
 
+/* A later part of a rolled log, which lacks the environment and the application's start. */
+static inline void begin_excerpt(void)
+{
+    buffer_clear(&log_text);
+    next_task_id = 0;
+}
+
 static inline void add_executor(int id, int cores, double at)
 {
     event("SparkListenerExecutorAdded",

@@ -36,6 +36,34 @@ TEST(free_cores_go_to_the_driver_or_the_stage)
                  [PART_GC] = 16);
 }
 
+/* From the first end at 100 s to 200 s, two executors of two cores hold 400 core-seconds. Tasks
+ * take 0 + 20 + 50 + 50 of them, and a fifth of the second's 10 s of pauses. Executor 0 is idle
+ * from 120 s. */
+TEST(an_excerpt_counts_only_its_own_time)
+{
+    begin_excerpt();
+    add_task(.from = 0, .until = 100);
+    add_task(.from = 20, .until = 120, .gc = 10, .index = 1);
+    add_task(.stage = 1, .from = 120, .until = 170, .executor = 1);
+    add_task(.stage = 1, .from = 120, .until = 170, .executor = 1, .index = 1);
+    const application *app = analyse(200);
+    assert_true(app->partial && app->is_excerpt);
+    assert_int_equal(app->start_ms, ms_of(100));
+    assert_null(app_warning_find(app, WARNING_DROPPED_EVENTS));
+    assert_parts(app, [PART_USEFUL] = 118, [PART_GC] = 2, [PART_UNDERFILLED] = 3 * 20,
+                 [PART_IDLE] = 2 * 80, [PART_DRIVER] = 2 * 30);
+}
+
+/* Executor 1 joins with four cores, so executor 0 had four too: 4 x 30 + 4 x 40 core-seconds. */
+TEST(an_excerpt_takes_cores_from_an_executor_that_joins)
+{
+    begin_excerpt();
+    add_task(.from = 0, .until = 100);
+    add_executor(1, 4, 110);
+    remove_executor(0, 130);
+    assert_int_equal(analyse(150)->whole_core_ms, 280000);
+}
+
 TEST(gc_is_a_finding_above_a_tenth_of_task_time)
 {
     assert_false(finds(half_filled("", 4), "gc"));
@@ -316,7 +344,8 @@ RUN_TESTS(T(nothing_waits_for_a_loser_that_outlives_its_stage),
           T(the_evidence_for_idle_time_is_an_idle_executor),
           T(nothing_is_useful_in_a_stage_that_failed_for_good),
           T(cancelled_tasks_have_no_error_to_mend), T(only_a_file_and_line_is_kept_of_a_stage_name),
-          T(free_cores_go_to_the_driver_or_the_stage),
+          T(free_cores_go_to_the_driver_or_the_stage), T(an_excerpt_counts_only_its_own_time),
+          T(an_excerpt_takes_cores_from_an_executor_that_joins),
           T(gc_is_a_finding_above_a_tenth_of_task_time),
           T(a_slow_task_is_skew_only_if_it_read_more),
           T(nothing_waits_for_a_slow_task_while_another_stage_works),

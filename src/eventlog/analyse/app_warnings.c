@@ -6,6 +6,7 @@
 
 const char *const app_warning_codes[WARNING_COUNT] = {
     [WARNING_PARTIAL] = "partial-log",
+    [WARNING_NO_START] = "log-without-start",
     [WARNING_NO_END] = "log-without-end",
     [WARNING_EXITED_WITH_ERROR] = "run-failed",
     [WARNING_LAST_JOB_FAILED] = "last-job-failed",
@@ -23,8 +24,6 @@ const char *const app_warning_codes[WARNING_COUNT] = {
 
 /* Of the warnings that have no values. */
 static const char *const plain_words[WARNING_COUNT] = {
-    [WARNING_PARTIAL] = ("The log covers only part of the run, so the totals are too low. It is "
-                         "still being written, was cut short, or was compacted."),
     [WARNING_NO_END] = ("A Databricks log does not show when the cluster stopped, so time after "
                         "its last event is not counted."),
     [WARNING_EXITED_WITH_ERROR] =
@@ -62,6 +61,19 @@ void app_warning_write(const currency *shown_in, const application *app, const a
 {
     const double *values = about->values;
     switch (about->code) {
+    case WARNING_PARTIAL:
+        buffer_printf(out, "The log covers only part of the run, so the totals are too low. %s.",
+                      app->is_excerpt
+                          ? "For the whole run, give the folder with all its rolled files"
+                          : "It is still being written, was cut short, or was compacted");
+        break;
+    case WARNING_NO_START:
+        buffer_printf(out,
+                      "The log begins during the run, so the cluster is inferred: %s of %s. "
+                      "An executor or a task that logged nothing in this time may be missed.",
+                      format_count(values[0], "executor").text,
+                      format_count(values[1], "core").text);
+        break;
     case WARNING_UNFINISHED_TASKS:
         buffer_printf(out, "The log does not show the end of %s. That time counts as useful work.",
                       format_count(values[0], "task").text);

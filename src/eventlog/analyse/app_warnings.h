@@ -9,6 +9,7 @@
 /* A comment gives the `values` of a warning that has any. */
 typedef enum {
     WARNING_PARTIAL,
+    WARNING_NO_START, /* the number of executors from before, and the cores of each */
     WARNING_NO_END,
     WARNING_EXITED_WITH_ERROR,
     WARNING_LAST_JOB_FAILED,

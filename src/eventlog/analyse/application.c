@@ -35,6 +35,17 @@ bool app_reads_are_far_apart(double input_bytes, double files_read_bytes)
                                     input_bytes > FAR_APART_FACTOR * files_read_bytes);
 }
 
+static bool check_type(const log_request *request, const market *where, const char *type,
+                       tco_error *err)
+{
+    if (type == NULL || catalog_has_instance(request->prices, type)) {
+        return true;
+    }
+    return request->region != NULL
+               ? missing_type_fail(request->prices, where, type, err)
+               : catalog_fail_instance(request->prices, where->cloud, type, err);
+}
+
 bool log_request_check(const log_request *request, tco_error *err)
 {
     const option_set by_nodes = 1U << OPTION_CLASSIC | 1U << OPTION_PHOTON | 1U << OPTION_SPARK |
@@ -51,11 +62,6 @@ bool log_request_check(const log_request *request, tco_error *err)
                                                    request->tier, &where, err)) {
         return fail_at(err, "--region");
     }
-    if (request->instance == NULL || catalog_has_instance(request->prices, request->instance)) {
-        return true;
-    }
-    (void)(request->region != NULL
-               ? missing_type_fail(request->prices, &where, request->instance, err)
-               : catalog_fail_instance(request->prices, where.cloud, request->instance, err));
-    return fail_at(err, "--instance");
+    return (check_type(request, &where, request->instance, err) || fail_at(err, "--instance")) &&
+           (check_type(request, &where, request->driver, err) || fail_at(err, "--driver"));
 }

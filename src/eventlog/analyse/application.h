@@ -110,8 +110,9 @@ typedef struct application {
     const char *name;
     const char *job_id, *run_id; /* Databricks', or NULL */
     bool on_databricks, single_node, scales, streams, has_end;
-    bool partial; /* it is live or cut, so all totals are too low */
-    bool failed;  /* by its exit code or its last job, so that its work must be done again */
+    bool partial;    /* it is live or cut, so all totals are too low */
+    bool is_excerpt; /* partial, as it is only some of the files of a rolled log */
+    bool failed;     /* by its exit code or its last job, so that its work must be done again */
     int64_t start_ms;
     double sums[SUM_COUNT];
     double workers;         /* machines, on average; the driver's is not among them */
@@ -138,8 +139,8 @@ typedef struct application {
 /* What the user asks of the analysis. */
 typedef struct {
     const catalog *prices;
-    const char *instance, *region; /* NULL where not given */
-    cloud_id cloud;                /* CLOUD_ANY where not given */
+    const char *instance, *driver, *region; /* NULL where not given */
+    cloud_id cloud;                         /* CLOUD_ANY where not given */
     tier_id tier;
     double dbu_discount;
     double sla_hours; /* NaN for none */
@@ -155,7 +156,7 @@ static inline double log_request_sla_ms(const log_request *request)
     return round(request->sla_hours * MS_PER_HOUR);
 }
 
-/* That the option, the instance type and the region can be used, where they are given. */
+/* That the option, the instance types and the region can be used, where they are given. */
 bool log_request_check(const log_request *request, tco_error *err);
 
 void app_free(application *app); /* NULL is fine */

@@ -41,14 +41,6 @@ bool app_lacks_machines(const application *app, const log_request *request)
     return ran_serverless(app) && request->option == OPTION_NONE;
 }
 
-static price find_in(const catalog *prices, cloud_id cloud, price_kind kind, const char *instance)
-{
-    market where;
-    tco_error unused;
-    (void)catalog_market(prices, cloud, NULL, TIER_PREMIUM, &where, &unused);
-    return catalog_find(prices, &where, kind, catalog_item_named(instance));
-}
-
 static cloud_id cloud_of(const log_analysis *analysis, const char *instance)
 {
     const log_request *request = analysis->request;
@@ -70,13 +62,27 @@ static cloud_id cloud_of(const log_analysis *analysis, const char *instance)
     return home != CLOUD_ANY ? home : CLOUD_AWS;
 }
 
+double analysis_vcpus(const log_analysis *analysis, const char *instance)
+{
+    const catalog *prices = analysis->request->prices;
+    market where;
+    tco_error unused;
+    if (instance == NULL) {
+        return NAN;
+    }
+    (void)catalog_market(prices, cloud_of(analysis, instance), NULL, TIER_PREMIUM, &where, &unused);
+    return catalog_find(prices, &where, PRICE_VCPU, catalog_item_named(instance)).value;
+}
+
 static void name_machines(const log_analysis *analysis)
 {
     const application *app = analysis->app;
     const log_request *request = analysis->request;
     app_cost *cost = &analysis->app->cost;
+    const bool names_none =
+        app->settings[SETTING_WORKER_TYPE] == NULL && app->settings[SETTING_DRIVER_TYPE] == NULL;
     const char *worker = app->settings[SETTING_WORKER_TYPE];
-    const char *driver = app->settings[SETTING_DRIVER_TYPE];
+    const char *driver = names_none ? request->driver : app->settings[SETTING_DRIVER_TYPE];
     const char *own = app->single_node && driver != NULL ? driver : worker;
     cost->instance = own != NULL ? own : request->instance;
     cost->driver = driver != NULL && cost->instance != NULL && !name_equal(driver, cost->instance)
@@ -110,14 +116,17 @@ static void count_workers(log_analysis *analysis, double vcpus)
 {
     application *app = analysis->app;
     const char *master = app->settings[SETTING_MASTER];
-    const bool on_pods = !isnan(vcpus) && (ran_serverless(app) ||
-                                           (master != NULL && name_after(master, "k8s:") != NULL));
-    /* None of these can share a host: pods are priced by their cores, and the others own theirs. */
-    app->host_count = on_pods || app->on_databricks || app->single_node ? 0 : app->host_count;
+    /* Pods have no machine of their own, and inferred executors have no known host. */
+    const bool by_cores =
+        !isnan(vcpus) && (ran_serverless(app) || (analysis->lacks_start && !app->on_databricks) ||
+                          (master != NULL && name_after(master, "k8s:") != NULL));
+    const bool may_share =
+        !by_cores && !analysis->lacks_start && !app->on_databricks && !app->single_node;
+    app->host_count = may_share ? app->host_count : 0;
     const double duration_ms = fmax(app->sums[SUM_DURATION], 1);
-    const double peak = on_pods ? analysis->peak_cores / vcpus : app->sums[SUM_PEAK_HOSTS];
+    const double peak = by_cores ? analysis->peak_cores / vcpus : app->sums[SUM_PEAK_HOSTS];
     const double ordered = app_setting_number(app, SETTING_WORKERS);
-    const double held_ms = on_pods ? app->sums[SUM_ALLOCATED] / vcpus : analysis->host_ms;
+    const double held_ms = by_cores ? app->sums[SUM_ALLOCATED] / vcpus : analysis->host_ms;
     const double mean = (held_ms + starting_workers_ms(analysis, ordered)) / duration_ms;
     /* A replacement may come before the lost worker has gone, so the peak can be above the size. */
     const bool kept_size = !app->scales && round(mean) == ordered && ordered >= 1;
@@ -130,7 +139,7 @@ static void count_workers(log_analysis *analysis, double vcpus)
     } else {
         app->workers = isnan(ordered) ? ceil(peak) : fmax(mean, ordered);
     }
-    if (!app->on_databricks && !on_pods && analysis->peak_host_cores > 0 &&
+    if (!app->on_databricks && !by_cores && analysis->peak_host_cores > 0 &&
         (analysis->peak_host_cores > vcpus || 2 * analysis->peak_host_cores < vcpus)) {
         app_warning_add(app,
                         (app_warning){WARNING_ODD_INSTANCE, {analysis->peak_host_cores, vcpus}});
@@ -291,11 +300,7 @@ void analysis_price(log_analysis *analysis)
         analysis->request->option != OPTION_NONE ? analysis->request->option : option_of(app);
     cost->driver_usd_per_hour = cost->worker_usd_per_hour = NAN;
     name_machines(analysis);
-    count_workers(
-        analysis,
-        cost->instance != NULL
-            ? find_in(analysis->request->prices, cost->cloud, PRICE_VCPU, cost->instance).value
-            : NAN);
+    count_workers(analysis, analysis_vcpus(analysis, cost->instance));
     if (app_lacks_machines(app, analysis->request)) {
         cost->unpriced = analysis_text(analysis,
                                        "%s does not bill by the machine; to price this work on a "

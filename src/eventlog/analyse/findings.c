@@ -51,13 +51,14 @@ static finding_words idle_words(log_analysis *analysis)
     }
     const int64_t longest_ms =
         longest->until_ms - max_int64(longest->last_task_ms, longest->from_ms);
-    return (finding_words){analysis_text(analysis, "Executor %s was kept for %s %s.",
-                                         longest->added->name, format_ms((double)longest_ms).text,
-                                         longest->last_task_ms != NOT_LOGGED ? "after its last task"
-                                                                             : "and ran no task"),
-                           analysis->app->scales
-                               ? "Lower the minimum number of executors, or their idle timeout."
-                               : "Stop the cluster when the work is done, or let it scale down."};
+    const char *name = longest->added->name;
+    return (finding_words){
+        analysis_text(
+            analysis, "%s%s was kept for %s %s.", *name != '\0' ? "Executor " : "An executor", name,
+            format_ms((double)longest_ms).text,
+            longest->last_task_ms != NOT_LOGGED ? "after its last task" : "and ran no task"),
+        analysis->app->scales ? "Lower the minimum number of executors, or their idle timeout."
+                              : "Stop the cluster when the work is done, or let it scale down."};
 }
 
 static finding_words churn_words(log_analysis *analysis)
@@ -109,9 +110,10 @@ static finding_words slow_words(log_analysis *analysis, const stage_attempt *sta
         analysis, "One task of stage %d took %s, while most took up to %s.", stage->facts.key.id,
         format_ms((double)task->duration_ms).text, format_ms((double)stage->p75_ms).text);
     if (part == PART_STRAGGLERS) {
+        const char *name = life != NULL ? life->added->name : "";
         return (finding_words){
-            analysis_text(analysis, "%s It read no more than the others, and ran on executor %s.",
-                          took, life != NULL ? life->added->name : "?"),
+            analysis_text(analysis, "%s It read no more than the others%s%s.", took,
+                          *name != '\0' ? ", and ran on executor " : "", name),
             "Look for a slow machine or a slow call to another system. Turning on "
             "spark.speculation can work around either."};
     }

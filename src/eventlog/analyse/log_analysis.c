@@ -23,15 +23,27 @@ const char *analysis_text(log_analysis *analysis, const char *format, ...)
     return kept;
 }
 
+/* A log that was cut before its application started has had no task either. */
+static bool lacks_start(const log_events *events)
+{
+    const bool was_rolled = events->rollovers.count > 0 && events->rollovers.items[0].key > 0;
+    return events->summary.app_starts == 0 &&
+           (was_rolled || events->tasks.count + events->starts.count > 0);
+}
+
 static bool find_times(log_analysis *analysis, tco_error *err)
 {
     const log_summary *summary = &analysis->events->summary;
     application *app = analysis->app;
     app->has_end = summary->ended_ms != NOT_LOGGED;
     analysis->end_ms = app->has_end ? summary->ended_ms : summary->latest_ms;
+    analysis->lacks_start = lacks_start(analysis->events);
     analysis->start_ms = summary->started_ms != NOT_LOGGED
                              ? summary->started_ms
                              : min_int64(summary->earliest_ms, analysis->end_ms);
+    if (analysis->lacks_start && analysis_excerpt_start_ms(analysis) != INT64_MAX) {
+        analysis->start_ms = analysis_excerpt_start_ms(analysis);
+    }
     if (analysis->start_ms == NOT_LOGGED) {
         return fail(err, "the log ends before its application starts; fetch it again later");
     }
@@ -53,7 +65,9 @@ static void judge_completeness(log_analysis *analysis)
 {
     application *app = analysis->app;
     const bool open_jobs = (double)analysis->events->summary.job_ends < app->sums[SUM_JOBS];
-    app->partial = app->partial || (!app->has_end && (!app->on_databricks || open_jobs));
+    app->is_excerpt = app->is_excerpt || analysis->lacks_start;
+    app->partial =
+        app->partial || app->is_excerpt || (!app->has_end && (!app->on_databricks || open_jobs));
     if (app->partial || !app->has_end) {
         app_warning_add(app,
                         (app_warning){.code = app->partial ? WARNING_PARTIAL : WARNING_NO_END});
@@ -74,7 +88,7 @@ static void judge_completeness(log_analysis *analysis)
     if (app->sums[SUM_UNFINISHED] > 0) {
         app_warning_add(app, (app_warning){WARNING_UNFINISHED_TASKS, {app->sums[SUM_UNFINISHED]}});
     }
-    if (analysis->missing_events > 0) {
+    if (analysis->missing_events > 0 && !analysis->lacks_start) {
         app_warning_add(app,
                         (app_warning){WARNING_DROPPED_EVENTS, {(double)analysis->missing_events}});
     }
@@ -149,7 +163,8 @@ static bool take_steps(log_analysis *analysis, tco_error *err)
 {
     application *app = analysis->app;
     analysis_identify(analysis);
-    if (!analysis_follow_executors(analysis) || !analysis_group_tasks(analysis) ||
+    if ((analysis->lacks_start && !analysis_fit_excerpt(analysis)) ||
+        !analysis_follow_executors(analysis) || !analysis_group_tasks(analysis) ||
         !analysis_classify_stages(analysis)) {
         return fail_memory(err);
     }

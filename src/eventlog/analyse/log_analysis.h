@@ -37,6 +37,7 @@ typedef struct {
     const log_request *request;
     const quoter *quotes;
     int64_t start_ms, end_ms;
+    bool lacks_start; /* the application was under way when this part of its log began */
     LIST(executor_life) executors;
     key_set executor_ids;
     LIST(uint32_t) latest_lives; /* for each of those ids, its last place in `executors` */
@@ -77,8 +78,15 @@ double app_setting_number(const application *app, setting_id id); /* NaN where i
 executor_life *analysis_executor(const log_analysis *analysis,
                                  uint64_t id); /* NULL for one never added */
 
+double analysis_vcpus(const log_analysis *analysis, const char *instance); /* NaN if unknown */
+int64_t analysis_task_cpus(const log_analysis *analysis); /* of a stage without a profile */
+
+/* Where the log lacks its start: when its oldest part began, or INT64_MAX if nothing says. */
+int64_t analysis_excerpt_start_ms(const log_analysis *analysis);
+
 /* The steps, in their order. They give false when memory runs out. */
 void analysis_identify(log_analysis *analysis);
+bool analysis_fit_excerpt(log_analysis *analysis); /* only where the log lacks its start */
 bool analysis_follow_executors(log_analysis *analysis);
 bool analysis_group_tasks(log_analysis *analysis);
 bool analysis_classify_stages(log_analysis *analysis);
@@ -91,7 +99,8 @@ void analysis_list_findings(log_analysis *analysis);
 bool analysis_measure_warm_up(log_analysis *analysis); /* only where there are tasks */
 bool analysis_advise_size(log_analysis *analysis);
 
-/* Takes every step. `app` comes with its path and `partial` set. It changes `events`. */
+/* Takes every step. `app` comes with its path, `partial` and `is_excerpt` set. It changes `events`.
+ */
 bool analysis_run(log_events *events, const log_request *request, const quoter *quotes,
                   application *app, tco_error *err);
 

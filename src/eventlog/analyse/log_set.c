@@ -14,7 +14,8 @@ typedef struct {
     size_t log;
     log_events events;
     bool may_be_photon;
-    bool cut; /* it ends inside a line */
+    bool lacks_environment; /* it is the first of its log to be given, and does not start the log */
+    bool cut;               /* it ends inside a line */
     char *fault;
 } file_state;
 
@@ -27,7 +28,7 @@ typedef struct {
 /* The events of a thread's chunk, until they are added to their file's in order. */
 typedef struct {
     _Alignas(64) log_events events;
-    bool cut;
+    bool cut, wants_settings;
 } parsed_chunk;
 
 typedef struct {
@@ -76,6 +77,9 @@ static bool split_chunk(void *context, chunk *piece, tco_error *err)
             text_search(piece->text, smaller(piece->length, STREAM_HEAD_BYTES),
                         "DBCEventLoggingListenerMetadata") != NULL ||
             text_search(piece->text, piece->length, "photon") != NULL;
+        reader->parts[piece->file].lacks_environment =
+            reader->sources.items[reader->parts[piece->file].log].first == piece->file &&
+            text_search(piece->text, piece->length, "\"SparkListenerEnvironmentUpdate\"") == NULL;
     }
     return chunk_split_lines(context, piece, err);
 }
@@ -88,6 +92,23 @@ static bool is_whole(span line)
     return blank || (json_scan_value(&json).kind == SPAN_NESTED && json_scan_finish(&json));
 }
 
+/* The settings are those of a chunk's first job that has any. */
+static bool read_line(const file_state *part, span line, parsed_chunk *parsed, tco_error *err)
+{
+    log_events *out = &parsed->events;
+    const double jobs_before = out->summary.sums[SUM_JOBS];
+    const size_t settings_before = out->settings.count;
+    if (!line_read_event(line, part->may_be_photon, out, err)) {
+        return false;
+    }
+    if (!parsed->wants_settings || out->summary.sums[SUM_JOBS] == jobs_before) {
+        return true;
+    }
+    const bool ok = line_read_job_settings(line, out) || fail_memory(err);
+    parsed->wants_settings = out->settings.count == settings_before;
+    return ok;
+}
+
 static bool parse_chunk(void *context, chunk *piece, tco_error *err)
 {
     log_set_reader *reader = context;
@@ -96,6 +117,7 @@ static bool parse_chunk(void *context, chunk *piece, tco_error *err)
     log_events_clear(&out->events);
     out->events.summary.sums[SUM_TEXT_BYTES] = (double)piece->length;
     out->cut = piece->cut;
+    out->wants_settings = reader->parts[piece->file].lacks_environment;
     for (const char *at = piece->text + (piece->first ? file_bom_length(piece->text) : 0);
          at < end;) {
         /* It stops at a NUL as well, which is what a hole in a file reads as. */
@@ -108,8 +130,7 @@ static bool parse_chunk(void *context, chunk *piece, tco_error *err)
         }
         if (has_hole
                 ? !fail(err, "the log is damaged, as this line has NUL bytes; fetch the file again")
-                : !line_read_event(line, reader->parts[piece->file].may_be_photon, &out->events,
-                                   err)) {
+                : !read_line(&reader->parts[piece->file], line, out, err)) {
             piece->blamed = at;
             return false;
         }
@@ -159,7 +180,10 @@ static const char *operand_of(const input_file *file, const log_source *source)
     if (file->member.archive != NULL) {
         return file->member.archive;
     }
-    return file->bytes > 0 ? source->path : NULL;
+    if (file->bytes == 0) {
+        return NULL;
+    }
+    return source->count == 1 && !file->in_folder ? file->path : source->path;
 }
 
 static void finish_log(log_set_reader *reader, size_t log)
@@ -172,7 +196,9 @@ static void finish_log(log_set_reader *reader, size_t log)
     if (ok) {
         app->path = source->path;
         app->operand = operand_of(&reader->files->found.items[source->first], source);
-        app->partial = source->incomplete || parts[source->count - 1].cut;
+        app->partial = source->compacted || parts[source->count - 1].cut;
+        app->is_excerpt = source->is_excerpt ||
+                          (source->is_picked && parts[0].events.summary.ended_ms == NOT_LOGGED);
         ok = (log_files_check_one_app(&parts[0].events, &err) &&
               analysis_run(&parts[0].events, &reader->request, reader->quotes, app, &err)) ||
              fail_at(&err, "%s", source->path);

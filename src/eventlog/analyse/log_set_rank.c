@@ -12,10 +12,10 @@ static int compare_setting(const application *a, const application *b, setting_i
 /* The id is not enough: standalone or Databricks clusters that start in one second share it. */
 static int compare_identity(const application *a, const application *b)
 {
-    const int orders[] = {
-        compare_setting(a, b, SETTING_APP_ID), compare_setting(a, b, SETTING_ATTEMPT),
-        ORDER_OF(a->start_ms, b->start_ms), compare_setting(a, b, SETTING_CLUSTER_ID),
-        compare_setting(a, b, SETTING_APP_NAME)};
+    const int orders[] = {compare_setting(a, b, SETTING_APP_ID), ORDER_OF(a->start_ms, b->start_ms),
+                          compare_setting(a, b, SETTING_ATTEMPT),
+                          compare_setting(a, b, SETTING_CLUSTER_ID),
+                          compare_setting(a, b, SETTING_APP_NAME)};
     return first_order(orders, COUNT_OF(orders));
 }
 
@@ -27,6 +27,17 @@ static int compare_fullest_first(const void *left, const void *right)
                           ORDER_OF(b->sums[SUM_EVENTS], a->sums[SUM_EVENTS]),
                           strcmp(a->path, b->path)};
     return first_order(orders, COUNT_OF(orders));
+}
+
+/* An excerpt has a start of its own, and may lack the attempt and the name. */
+static bool holds_excerpt(const application *whole, const application *part)
+{
+    return part->is_excerpt && part->settings[SETTING_APP_ID] != NULL &&
+           compare_setting(whole, part, SETTING_APP_ID) == 0 &&
+           compare_setting(whole, part, SETTING_CLUSTER_ID) == 0 &&
+           part->start_ms >= whole->start_ms &&
+           (double)(part->start_ms - whole->start_ms) + part->sums[SUM_DURATION] <=
+               whole->sums[SUM_DURATION];
 }
 
 /* Those with a price come first. */
@@ -53,7 +64,8 @@ bool log_set_rank(log_set *logs)
     size_t kept = 0;
     sort_apps(logs, compare_fullest_first);
     for (size_t i = 0; i < logs->apps.count; i++) {
-        if (kept > 0 && compare_identity(apps[kept - 1], apps[i]) == 0) {
+        if (kept > 0 && (compare_identity(apps[kept - 1], apps[i]) == 0 ||
+                         holds_excerpt(apps[kept - 1], apps[i]))) {
             app_free(apps[i]);
         } else {
             apps[kept++] = apps[i];

@@ -171,20 +171,22 @@ static bool order_tasks(log_analysis *analysis)
     return ok;
 }
 
-static int64_t cpus_of(const log_analysis *analysis, const stage_attempt *stage)
+int64_t analysis_task_cpus(const log_analysis *analysis)
 {
     enum { MOST_CPUS = 100000 };
+    const double usual = app_setting_number(analysis->app, SETTING_TASK_CPUS);
+    return usual >= 1 && usual <= MOST_CPUS ? (int64_t)usual : 1;
+}
+
+static int64_t cpus_of(const log_analysis *analysis, const stage_attempt *stage)
+{
     const log_pair wanted = {stage->facts.profile_id, 0};
     const log_pair *found =
         analysis->events->profiles.count > 0
             ? bsearch(&wanted, analysis->events->profiles.items, analysis->events->profiles.count,
                       sizeof wanted, log_pair_compare)
             : NULL;
-    const double usual = app_setting_number(analysis->app, SETTING_TASK_CPUS);
-    if (found != NULL && found->value > 0) {
-        return found->value;
-    }
-    return usual >= 1 && usual <= MOST_CPUS ? (int64_t)usual : 1;
+    return found != NULL && found->value > 0 ? found->value : analysis_task_cpus(analysis);
 }
 
 bool analysis_group_tasks(log_analysis *analysis)

@@ -12,7 +12,8 @@ void log_events_clear(log_events *events)
     events->summary = (log_summary){.started_ms = NOT_LOGGED,
                                     .ended_ms = NOT_LOGGED,
                                     .earliest_ms = INT64_MAX,
-                                    .latest_ms = NOT_LOGGED};
+                                    .latest_ms = NOT_LOGGED,
+                                    .opened_ms = INT64_MAX};
 }
 
 static void add_summary(log_summary *to, const log_summary *later)
@@ -24,6 +25,7 @@ static void add_summary(log_summary *to, const log_summary *later)
     to->ended_ms = max_int64(to->ended_ms, later->ended_ms);
     to->earliest_ms = min_int64(to->earliest_ms, later->earliest_ms);
     to->latest_ms = max_int64(to->latest_ms, later->latest_ms);
+    to->opened_ms = min_int64(to->opened_ms, later->opened_ms);
     to->app_starts += later->app_starts;
     to->job_ends += later->job_ends;
     to->last_job_failed = later->job_ends > 0 ? later->last_job_failed : to->last_job_failed;

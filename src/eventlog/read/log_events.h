@@ -185,6 +185,7 @@ typedef struct {
     double sums[SUM_COUNT];
     int64_t started_ms, ended_ms;   /* of the application */
     int64_t earliest_ms, latest_ms; /* of anything else */
+    int64_t opened_ms;              /* of Databricks' oldest part; INT64_MAX for none */
     size_t app_starts, job_ends;
     bool last_job_failed, exited_with_error;
 } log_summary;

@@ -82,13 +82,19 @@ static bool add_source(file_list *files, log_file *parts, size_t count, log_sour
         first--;
     }
     const log_file *head = &parts[first];
-    log_source source = {file_display_name(head->file.path), files->found.count, 0, NULL,
-                         head->compacted ||
-                             (head->kind == FILE_DATABRICKS && parts[count - 1].number == 0)};
+    const bool lacks_oldest = head->kind == FILE_ROLLING && !head->compacted && head->number > 1;
+    const bool lacks_newest = head->kind == FILE_DATABRICKS && parts[count - 1].number == 0;
+    log_source source = {file_display_name(head->file.path),
+                         files->found.count,
+                         0,
+                         NULL,
+                         head->compacted,
+                         lacks_oldest || lacks_newest,
+                         head->kind == FILE_ROLLING && !head->file.in_folder};
     if (head->kind != FILE_WHOLE && head->folder_length > 1) {
         source.path = arena_copy(&files->memory, head->file.path, head->folder_length - 1);
     }
-    uint64_t wanted = head->compacted ? head->number : 1;
+    uint64_t wanted = head->number;
     for (size_t i = first; i < count; i++) {
         if (i > first && strcmp(parts[i].file.path, parts[i - 1].file.path) == 0) {
             continue;
@@ -151,15 +157,14 @@ bool log_files_check_one_app(log_events *events, tco_error *err)
         return fail(err, "this holds more than one log; give each log its own file or folder");
     }
     list_sort(&events->rollovers, log_pair_compare);
-    for (int64_t i = 0; i < (int64_t)events->rollovers.count; i++) {
-        if (parts[i].key > i) {
+    for (size_t i = 1; i < events->rollovers.count; i++) {
+        if (parts[i].key > parts[i - 1].key + 1) {
             return fail(err,
                         "a part of the log, rollover number %" PRId64
-                        ", is missing; give the whole "
-                        "folder, with its eventlog-DATE.gz files",
-                        i);
+                        ", is missing; give the whole folder, with its eventlog-DATE.gz files",
+                        parts[i - 1].key + 1);
         }
-        if (parts[i].key < i) {
+        if (parts[i].key == parts[i - 1].key) {
             return fail(
                 err, "a part of the log, rollover number %" PRId64 ", is there twice; remove one",
                 parts[i].key);

@@ -65,6 +65,9 @@ static inline bool span_holds(span value, const char *part)
 
 /* Adds a line's event. A failure may leave some of it there. */
 bool line_read_event(span text, bool may_be_photon, log_events *out, tco_error *err);
+/* Adds the settings that the start of a job repeats, for a part of a log that lacks its
+ * environment. The line has been read by line_read_event(). False when memory runs out. */
+bool line_read_job_settings(span text, log_events *out);
 
 void line_read_task_start(log_line *line);
 void line_read_task_end(log_line *line);

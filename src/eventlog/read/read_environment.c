@@ -95,12 +95,10 @@ static void read_property(log_line *line, span key, span value)
     }
 }
 
-void line_read_environment(log_line *line)
+static void read_sections(log_line *line, const span *got, size_t count)
 {
-    span got[2] = {{0}};
     size_t sign = COUNT_OF(signs);
-    line_read_members(&line->json, sections, got);
-    for (size_t section = 0; section < COUNT_OF(got); section++) {
+    for (size_t section = 0; section < count; section++) {
         json_scanner list = line_inside(got[section], '{');
         for (span key; json_scan_member(&list, &key);) {
             const span value = json_scan_value(&list);
@@ -120,4 +118,24 @@ void line_read_environment(log_line *line)
     if (sign < COUNT_OF(signs)) {
         line_keep_setting(line, SETTING_PLATFORM, span_of(signs[sign].platform));
     }
+}
+
+void line_read_environment(log_line *line)
+{
+    span got[2] = {{0}};
+    line_read_members(&line->json, sections, got);
+    read_sections(line, got, COUNT_OF(got));
+}
+
+bool line_read_job_settings(span text, log_events *out)
+{
+    log_line line = {.json = json_scan_text(text.text, text.length), .out = out};
+    const span section = json_scan_find(line.json, "Properties");
+    if (section.kind == SPAN_NESTED) {
+        const json_scanner inside = json_scan_text(section.text, section.length);
+        line_keep_setting(&line, SETTING_APP_ID, json_scan_find(inside, "spark.app.id"));
+        line_keep_setting(&line, SETTING_APP_NAME, json_scan_find(inside, "spark.app.name"));
+        read_sections(&line, &section, 1);
+    }
+    return !line.out_of_memory;
 }

@@ -14,8 +14,9 @@ enum {
 static const wanted_member *const app_members =
     WANTED(WANT("App ID", ID), WANT("App Attempt ID", ATTEMPT), WANT("App Name", NAME),
            WANT("Timestamp", TIME));
-static const wanted_member *const log_members = WANTED(
-    WANT("Spark Version", NAME), WANT("Rollover Number", ATTEMPT), WANT("SparkContext Id", ID));
+static const wanted_member *const log_members =
+    WANTED(WANT("Spark Version", NAME), WANT("Timestamp", TIME), WANT("Rollover Number", ATTEMPT),
+           WANT("SparkContext Id", ID));
 static const wanted_member *const time_members =
     WANTED(WANT("Timestamp", TIME), WANT("time", TIME));
 static const wanted_member *const end_members =
@@ -45,6 +46,10 @@ static void read_log_start(log_line *line)
         line_keep_setting(line, SETTING_PLATFORM, span_of("EMR"));
     }
     if (got[ATTEMPT].kind != SPAN_NULL) {
+        const int64_t opened_ms = line_time(line, got[TIME]);
+        if (opened_ms > 0) {
+            line->out->summary.opened_ms = min_int64(line->out->summary.opened_ms, opened_ms);
+        }
         line_keep_setting(line, SETTING_PLATFORM, span_of("Databricks"));
         line_keep(
             line, rollovers,

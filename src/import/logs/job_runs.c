@@ -5,6 +5,7 @@
 
 #include "base/date.h"
 #include "base/order.h"
+#include "scenario/samples.h"
 
 static int compare_texts(const char *a, const char *b)
 {
@@ -79,18 +80,22 @@ static int compare_runs(const void *left, const void *right)
 static job_run run_of(const application *app)
 {
     const double hours = app->sums[SUM_DURATION] / MS_PER_HOUR;
-    return (job_run){app,
-                     app->start_ms,
-                     app->start_ms + (int64_t)app->sums[SUM_DURATION],
-                     hours,
-                     hours * app->workers,
-                     app->sums[SUM_INPUT] / BYTES_PER_GIB,
-                     app->sums[SUM_OUTPUT] / BYTES_PER_GIB,
-                     app->sums[SUM_FILES_READ] / BYTES_PER_GIB,
-                     app->uses,
-                     app->partial,
-                     app->failed,
-                     false};
+    job_run run = {.app = app,
+                   .start_ms = app->start_ms,
+                   .end_ms = app->start_ms + (int64_t)app->sums[SUM_DURATION],
+                   .hours = hours,
+                   .worker_hours = hours * app->workers,
+                   .read_gib = app->sums[SUM_INPUT] / BYTES_PER_GIB,
+                   .written_gib = app->sums[SUM_OUTPUT] / BYTES_PER_GIB,
+                   .files_read_gib = app->sums[SUM_FILES_READ] / BYTES_PER_GIB,
+                   .uses = app->uses,
+                   .partial = app->partial,
+                   .is_excerpt = app->is_excerpt,
+                   .failed = app->failed};
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        run.part_usd[part] = app_usd_of(app, (double)app->parts[part]);
+    }
+    return run;
 }
 
 static bool is_same_run(const job_run *earlier, const job_run *later)
@@ -140,7 +145,11 @@ static void add_attempt(job_run *to, const job_run *later)
                              ? later->files_read_gib
                              : to->files_read_gib + fmax(later->files_read_gib, 0);
     to->uses |= later->uses;
-    to->partial = later->partial || (to->partial && later->app->run_id != NULL);
+    to->is_excerpt = to->is_excerpt || later->is_excerpt;
+    to->partial = to->is_excerpt || later->partial || (to->partial && later->app->run_id != NULL);
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        to->part_usd[part] += later->part_usd[part];
+    }
 }
 
 job_run *job_runs_from_logs(const log_set *logs, bool by_kind, size_t *count)
@@ -166,4 +175,12 @@ job_run *job_runs_from_logs(const log_set *logs, bool by_kind, size_t *count)
     }
     qsort(runs, *count, sizeof *runs, compare_runs);
     return runs;
+}
+
+double job_runs_per_month(const job_run *runs, size_t count, int64_t least_span_ms)
+{
+    const int64_t span_ms = runs[count - 1].start_ms - runs[0].start_ms;
+    return count >= SAMPLES_FEWEST && span_ms >= least_span_ms
+               ? HOURS_PER_MONTH * (double)(count - 1) / ((double)span_ms / MS_PER_HOUR)
+               : NAN;
 }

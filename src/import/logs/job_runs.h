@@ -12,7 +12,8 @@ typedef struct {
     double hours, worker_hours, read_gib, written_gib;
     double files_read_gib; /* NaN where it is not logged */
     uint32_t uses;
-    bool partial, failed;
+    double part_usd[PART_COUNT]; /* what it cost; NaN where that is not known */
+    bool partial, is_excerpt, failed;
     bool is_one_kind; /* its job mixes kinds of cluster, and this is a run's work on one of them */
 } job_run;
 
@@ -24,6 +25,8 @@ static inline bool job_run_is_whole(const job_run *run)
 /* By job, and then by time. With `by_kind`, a job that uses several kinds of cluster in one run
  * counts as a job for each. The caller frees the result, which is NULL when memory runs out. */
 job_run *job_runs_from_logs(const log_set *logs, bool by_kind, size_t *count);
+/* By the starts of one job's runs. NaN for fewer than three, or over less than that time. */
+double job_runs_per_month(const job_run *runs, size_t count, int64_t least_span_ms);
 bool job_run_same_machines(const application *a, const application *b);
 bool job_run_same_job(const job_run *a, const job_run *b);
 

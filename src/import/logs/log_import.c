@@ -1,9 +1,8 @@
 #include "import/logs/log_import.h"
 
-#include <stdio.h>
-
 #include "base/error.h"
 #include "base/text.h"
+#include "import/logs/log_match.h"
 #include "import/logs/logged_job.h"
 
 static bool check_place(log_import *state, const application *app, tco_error *err)
@@ -28,56 +27,6 @@ static bool check_place(log_import *state, const application *app, tco_error *er
                 "separately%s",
                 first->path, first->cost.region, app->path, app->cost.region,
                 first->cost.cloud == app->cost.cloud ? ", or give --region" : "");
-}
-
-typedef struct {
-    char text[3 * sizeof(log_setting)];
-} workload_name_text;
-
-/* A part is a job's work on one of its several kinds of cluster. Its name is written into `name`.
- */
-static workload_identity identify(const log_import *state, const application *app, bool is_part,
-                                  workload_name_text *name)
-{
-    const char *cluster = app->settings[SETTING_CLUSTER_NAME];
-    /* Databricks ends the name of a job's cluster with its key. */
-    int key_at = 0;
-    if (cluster != NULL) {
-        (void)sscanf(cluster, "job-%*[0-9]-run-%*[0-9]-%n", &key_at);
-    }
-    (void)snprintf(name->text, sizeof name->text, "%.150s (%s%s)", app->name,
-                   app->cost.instance != NULL ? app->cost.instance : "?",
-                   app->photon.ran ? ", photon" : "");
-    return (workload_identity){
-        .name = is_part ? name->text : app->name,
-        .detail = app->job_id,
-        .job_name = app->name,
-        .workspace_id = app->job_id != NULL ? app->settings[SETTING_WORKSPACE] : NULL,
-        .job_id = app->job_id,
-        .is_part = is_part,
-        .cluster = key_at > 0 && state->out->fills_in ? cluster + key_at : NULL,
-        .shared_cluster_id =
-            app->cost.all_purpose && app->job_id == NULL ? app->settings[SETTING_CLUSTER_ID] : NULL,
-        .option = app->cost.option,
-        .instance = app->cost.instance};
-}
-
-/* A job may have several workloads in --into, so each application is matched by itself. */
-static void match_applications(const log_import *state, const log_set *logs)
-{
-    for (size_t i = 0; i < logs->apps.count; i++) {
-        application *app = logs->apps.items[i];
-        workload_name_text name;
-        workload_identity id = identify(state, app, false, &name);
-        size_t row = match_find(state->out, &id);
-        /* The bill has a job's runs on an all-purpose cluster under that cluster. */
-        if (row == NO_WORKLOAD && app->cost.all_purpose) {
-            id.job_id = NULL;
-            id.shared_cluster_id = app->settings[SETTING_CLUSTER_ID];
-            row = id.shared_cluster_id != NULL ? match_find(state->out, &id) : NO_WORKLOAD;
-        }
-        app->into_row = row != NO_WORKLOAD ? row + 1 : 0;
-    }
 }
 
 static void remark_on_machines(log_import *state, const logged_job *job)
@@ -211,9 +160,34 @@ static void describe_scenario(const log_import *state, const import_request *req
                "Logs do not show a cluster's start-up, its idle time at the end, or spot prices.");
 }
 
+/* A whole run tells most, and an excerpt least. */
+static int evidence_in(const job_run *run)
+{
+    return job_run_is_whole(run) ? 2 : !run->is_excerpt;
+}
+
+/* An excerpt says nothing of how long a run takes, but it can be scaled to a day of use. */
+static bool leave_out_excerpt(draft *out, const job_run *run, const char *name)
+{
+    const size_t row = run->app->into_row;
+    if (!run->is_excerpt || (row > 0 && draft_get(out, row - 1, KEY_RUNS_ARE_DAYS).number == 1)) {
+        return false;
+    }
+    draft_remark(out,
+                 "%s is left out, as only some of its log's rolled files were given, so its "
+                 "runtime is not known. Give the whole folder.",
+                 name);
+    if (!out->fills_in) {
+        draft_leave_out(out, (omission){draft_keep(out, name), NULL,
+                                        "only part of its log was given", (uint64_t)run->start_ms});
+    }
+    return true;
+}
+
 static bool write_jobs(log_import *state, const job_run *runs, size_t count, tco_error *err)
 {
     bool market_is_unknown = false;
+    bool has_excerpts = false;
     for (size_t i = 0; i < count; i++) {
         market_is_unknown = market_is_unknown || isnan(app_spot_share(runs[i].app));
     }
@@ -223,17 +197,24 @@ static bool write_jobs(log_import *state, const job_run *runs, size_t count, tco
     for (size_t first = 0, next = 0; first < count; first = next) {
         const job_run *latest = &runs[first];
         for (; next < count && job_run_same_job(&runs[first], &runs[next]); next++) {
-            latest =
-                !job_run_is_whole(latest) || job_run_is_whole(&runs[next]) ? &runs[next] : latest;
+            latest = evidence_in(&runs[next]) >= evidence_in(latest) ? &runs[next] : latest;
         }
         workload_name_text name;
-        const workload_identity id = identify(state, latest->app, latest->is_one_kind, &name);
+        const workload_identity id =
+            log_match_identify(state->out, latest->app, latest->is_one_kind, &name);
         logged_job job = {runs + first, latest, next - first, NULL, NO_WORKLOAD};
-        if (state->out->fills_in) {
+        if (leave_out_excerpt(state->out, latest, id.name)) {
+            has_excerpts = true;
+        } else if (state->out->fills_in) {
             fill_in_workload(state, &job, &id);
         } else if (!add_workload(state, &job, &id, err)) {
             return false;
         }
+    }
+    if (state->written == 0 && has_excerpts) {
+        return fail(
+            err,
+            "no log shows a run from its start to its end; `tco waste` reports on a part of one");
     }
     return state->written > 0 ||
            fail(err, "%s",
@@ -271,6 +252,7 @@ static bool fill_from_logs(import_request *request, draft *out, tco_error *err)
         .out = out,
         .request = {.prices = out->prices,
                     .instance = request->instance,
+                    .driver = request->driver,
                     .region = request->region,
                     .cloud = request->cloud,
                     .tier = request->tier == TIER_ANY ? TIER_PREMIUM : request->tier,
@@ -294,7 +276,7 @@ static bool fill_from_logs(import_request *request, draft *out, tco_error *err)
     }
     job_runs_join_one_time(&logs, out);
     if (out->fills_in) {
-        match_applications(&state, &logs);
+        log_match_rows(out, &logs);
     }
     job_run *runs = job_runs_from_logs(&logs, !out->fills_in, &count);
     state.amounts = calloc(count + 1, sizeof *state.amounts);

@@ -20,7 +20,7 @@ typedef struct {
 static bool is_sample(const logged_job *job, const job_run *run, bool on_photon)
 {
     return run->partial == job->reference->partial && run->failed == job->reference->failed &&
-           run->app->photon.ran == on_photon &&
+           run->is_excerpt == job->reference->is_excerpt && run->app->photon.ran == on_photon &&
            job_run_same_machines(job->reference->app, run->app);
 }
 
@@ -164,7 +164,6 @@ static void observe_day(log_import *state, const logged_job *job, observed_workl
 /* Gives the runs a month that the workload will have. */
 static double observe_runs(log_import *state, const logged_job *job, observed_workload *seen)
 {
-    const int64_t span_ms = job->runs[job->count - 1].start_ms - job->runs[0].start_ms;
     if (!isnan(state->runs_per_month)) {
         observe_amount(seen, KEY_RUNS, state->runs_per_month);
         observe_source(seen, KEY_RUNS, SOURCE_FLAG);
@@ -174,13 +173,12 @@ static double observe_runs(log_import *state, const logged_job *job, observed_wo
     if (draft_has_fact(state->out, job->row, KEY_RUNS)) {
         return held;
     }
-    if (job->count < SAMPLES_FEWEST || span_ms < MS_PER_DAY) {
+    const double monthly_runs = job_runs_per_month(job->runs, job->count, MS_PER_DAY);
+    if (isnan(monthly_runs)) {
         observe_placeholder(seen, KEY_RUNS, 1, "the logs are too few to show a schedule");
         name_tally_add(&state->runs_assumed, job->name);
         return isnan(held) ? 1 : held;
     }
-    const double monthly_runs =
-        HOURS_PER_MONTH * (double)(job->count - 1) / ((double)span_ms / MS_PER_HOUR);
     observe_amount(seen, KEY_RUNS, monthly_runs);
     name_tally_add(&state->runs_estimated, job->name);
     return monthly_runs;

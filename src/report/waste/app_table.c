@@ -3,8 +3,6 @@
 
 #include "report/waste/sections.h"
 
-enum { MOST_BARS = 20 };
-
 /* JSON has all of a log's totals, and a CSV or a sheet these. */
 static const struct {
     log_total total;
@@ -40,14 +38,13 @@ size_t waste_listed_apps(const table_writer *rows, const waste_totals *totals)
     return table_listed(rows, totals->app_count, totals->view->listed);
 }
 
-/* PART_USEFUL where nothing was wasted. */
 static time_part main_waste(const application *app)
 {
-    time_part most = PART_DRIVER;
-    for (time_part part = PART_DRIVER; part < PART_COUNT; part++) {
-        most = app->parts[part] > app->parts[most] ? part : most;
+    double core_ms[PART_COUNT];
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        core_ms[part] = (double)app->parts[part];
     }
-    return app->parts[most] > 0 ? most : PART_USEFUL;
+    return waste_main_cause(core_ms);
 }
 
 static void write_warnings(json_writer *json, const application *app)
@@ -75,6 +72,8 @@ static void write_details(json_writer *json, const void *context)
     json_bool(json, "has_end", app->has_end);
     json_number(json, "start_ms", (double)app->start_ms);
     json_string(json, "option", option_ids[app->cost.option]);
+    json_string(json, "driver", app->cost.driver != NULL ? app->cost.driver : app->cost.instance);
+    json_bool(json, "excerpt", app->is_excerpt);
     json_number(json, "classic_usd", app->cost.classic_usd);
     json_string(json, "unpriced", app->cost.unpriced);
     json_string(json, "no_recommendation", waste_why_no_size(app->sizing.verdict));
@@ -120,14 +119,12 @@ static void write_identity(table_writer *rows, const application *app)
 static void write_waste(table_writer *rows, const application *app)
 {
     const double waste_ms = app_waste_core_ms(app);
-    const time_part cause = main_waste(app);
     table_number(rows, app->sums[SUM_DURATION]);
     table_number(rows, app->cost.usd);
     table_number(rows, app_usd_of(app, waste_ms));
     table_number_as(rows, waste_ms, waste_format_core_time(waste_ms).text);
     table_number(rows, waste_ms / (double)app->whole_core_ms);
-    table_text_as(rows, cause != PART_USEFUL ? time_part_keys[cause] : NULL,
-                  cause != PART_USEFUL ? waste_kinds[cause].title : NULL);
+    waste_cause_cell(rows, main_waste(app));
 }
 
 static void write_estimates(table_writer *rows, const application *app)
@@ -170,36 +167,20 @@ static void write_app(table_writer *rows, const application *app)
     table_end_row(rows, ROW_PLAIN);
 }
 
-/* Says what the causes in the table mean, for a reader who does not know Spark. */
-static void write_glossary(table_writer *rows, const waste_totals *totals, size_t listed)
-{
-    bool is_explained[PART_COUNT] = {[PART_USEFUL] = true};
-    buffer *text = table_scratch(rows);
-    for (size_t i = 0; i < listed; i++) {
-        const time_part cause = main_waste(totals->apps[i]);
-        if (!is_explained[cause]) {
-            buffer_printf(text, "%s%s: %s.", text->length > 0 ? " " : "", waste_kinds[cause].title,
-                          waste_kinds[cause].meaning);
-        }
-        is_explained[cause] = true;
-    }
-    if (text->length > 0) {
-        table_line(rows, ROW_FOOTER, "%s", buffer_text(text));
-    }
-}
-
 static void write_apps(table_writer *rows, const void *context)
 {
     const waste_totals *totals = context;
     const size_t listed = waste_listed_apps(rows, totals);
+    waste_glossary glossary = {0};
     for (size_t i = 0; i < listed; i++) {
         write_app(rows, totals->apps[i]);
+        waste_glossary_add(&glossary, main_waste(totals->apps[i]));
     }
     if (listed < totals->app_count) {
         table_line(rows, ROW_FOOTER, "Add --top 0 to see %s.",
                    format_count((double)(totals->app_count - listed), "more run").text);
     }
-    write_glossary(rows, totals, listed);
+    waste_glossary_write(rows, &glossary);
 }
 
 /* The columns before those of the parts of core time. Gives how many there are. */
@@ -260,9 +241,11 @@ void waste_add_app_table(document *doc, const waste_totals *totals)
                            flat_totals[i].unit, SHOWN_ON_SHEET, .is_flat = true};
     }
     memcpy(columns + count, size_columns, sizeof size_columns);
-    document_table(doc, &(doc_table){.key = "apps",
+    const visibility of_many = totals->is_by_year ? SHOWN_WITH_ROOM : SHOWN_ALWAYS;
+    document_table(doc, &(doc_table){.title = totals->is_by_year ? "The runs" : NULL,
+                                     .key = "apps",
                                      .is_main = true,
-                                     .shown = totals->app_count > 1 ? SHOWN_ALWAYS : SHOWN_ON_SHEET,
+                                     .shown = totals->app_count > 1 ? of_many : SHOWN_ON_SHEET,
                                      .columns = columns,
                                      .column_count = count + COUNT_OF(size_columns),
                                      .write_rows = write_apps,

@@ -18,6 +18,22 @@ static double largest_finding(const waste_totals *totals, const application *app
     return totals->whole_usd > 0 ? app_usd_of(app, core_ms) : core_ms;
 }
 
+/* A job's latest run stands for its year. A job without a year has had at least its logged run. */
+static const application *dearest_in_year(const waste_totals *totals, const application *first)
+{
+    const job_years *years = &totals->view->years;
+    double most_usd = largest_finding(totals, first);
+    for (const job_year *job = years->jobs.items; job < years->jobs.items + years->known_count;
+         job++) {
+        const double usd = job_year_of(job, largest_finding(totals, job->latest));
+        if (usd > most_usd) {
+            first = job->latest;
+            most_usd = usd;
+        }
+    }
+    return first;
+}
+
 const application *waste_app_to_fix_first(const waste_totals *totals)
 {
     const application *first = NULL;
@@ -28,7 +44,7 @@ const application *waste_app_to_fix_first(const waste_totals *totals)
             first = app;
         }
     }
-    return first;
+    return first != NULL && totals->is_by_year ? dearest_in_year(totals, first) : first;
 }
 
 void waste_add_first_fix(document *doc, const waste_totals *totals)
@@ -52,8 +68,9 @@ void waste_add_first_fix(document *doc, const waste_totals *totals)
         buffer_printf(text, " in %s", app->name);
     }
     if (usd > 0) {
-        buffer_printf(text, ", which cost %s%s.", estimated,
-                      waste_format_usd(doc->shown_in, usd).text);
+        buffer_printf(text, ", which cost %s%s%s.", estimated,
+                      waste_format_usd(doc->shown_in, usd).text,
+                      totals->is_by_year ? " in one run" : "");
     } else {
         buffer_printf(text, ", which took %s%s of core time.", estimated,
                       waste_format_core_time(found->core_ms).text);

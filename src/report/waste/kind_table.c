@@ -17,6 +17,44 @@ const waste_kind_words waste_kinds[PART_COUNT] = {
                      "results that were thrown away"},
 };
 
+time_part waste_main_cause(const double amounts[PART_COUNT])
+{
+    time_part most = PART_DRIVER;
+    for (time_part part = PART_DRIVER; part < PART_COUNT; part++) {
+        most = amounts[part] > amounts[most] ? part : most;
+    }
+    return amounts[most] > 0 ? most : PART_USEFUL;
+}
+
+void waste_cause_cell(table_writer *rows, time_part cause)
+{
+    table_text_as(rows, cause != PART_USEFUL ? time_part_keys[cause] : NULL,
+                  cause != PART_USEFUL ? waste_kinds[cause].title : NULL);
+}
+
+void waste_glossary_add(waste_glossary *glossary, time_part cause)
+{
+    bool is_new = cause != PART_USEFUL;
+    for (size_t i = 0; i < glossary->count; i++) {
+        is_new = is_new && glossary->causes[i] != cause;
+    }
+    if (is_new) {
+        glossary->causes[glossary->count++] = cause;
+    }
+}
+
+void waste_glossary_write(table_writer *rows, const waste_glossary *glossary)
+{
+    buffer *text = table_scratch(rows);
+    for (size_t i = 0; i < glossary->count; i++) {
+        const waste_kind_words *words = &waste_kinds[glossary->causes[i]];
+        buffer_printf(text, "%s%s: %s.", i > 0 ? " " : "", words->title, words->meaning);
+    }
+    if (glossary->count > 0) {
+        table_line(rows, ROW_FOOTER, "%s", buffer_text(text));
+    }
+}
+
 static void write_kinds(table_writer *rows, const void *context)
 {
     const waste_totals *totals = context;

@@ -4,13 +4,16 @@
 
 #include "report/waste/waste_report.h"
 
+enum { MOST_BARS = 20 };
+
 /* A waste_view with its totals. Dollars are those of the applications that have a price, which
  * come first; they are NaN where none has. */
 typedef struct {
     const waste_view *view;
     application *const *apps;
     size_t app_count, priced_count, name_count;
-    double sla_ms; /* NaN for none */
+    bool is_by_year; /* the ranking is of jobs by their year, and not of runs */
+    double sla_ms;   /* NaN for none */
     double core_ms[PART_COUNT], usd[PART_COUNT];
     double whole_core_ms, whole_usd, waste_usd;
     double databricks_usd, databricks_waste_usd; /* NaN if one of them has no price there */
@@ -21,6 +24,19 @@ typedef struct {
 } waste_kind_words;
 
 extern const waste_kind_words waste_kinds[PART_COUNT];
+
+/* The kind of waste with the largest amount; PART_USEFUL where nothing was wasted. */
+time_part waste_main_cause(const double amounts[PART_COUNT]);
+void waste_cause_cell(table_writer *rows, time_part cause);
+
+/* The causes in a table, to say what they mean to a reader who does not know Spark. */
+typedef struct {
+    time_part causes[PART_COUNT];
+    size_t count;
+} waste_glossary;
+
+void waste_glossary_add(waste_glossary *glossary, time_part cause);
+void waste_glossary_write(table_writer *rows, const waste_glossary *glossary);
 
 /* These start every table that has several rows for an application. */
 /* clang-format off */
@@ -43,7 +59,13 @@ doc_chart *waste_begin_stacked_chart(document *doc, const waste_totals *totals, 
 void waste_add_kind_chart(document *doc, const waste_totals *totals);
 void waste_add_app_table(document *doc, const waste_totals *totals);
 void waste_add_app_chart(document *doc, const waste_totals *totals);
-/* The one with the largest finding; NULL where none has any. */
+/* Adds the year to the facts, and where it is known to the answer. */
+void waste_add_year(document *doc, const waste_totals *totals);
+void waste_add_job_table(document *doc, const waste_totals *totals);
+void waste_add_job_chart(document *doc, const waste_totals *totals);
+void waste_add_year_notes(document *doc, const waste_totals *totals);
+/* The one with the largest finding, in a year where the ranking is by that; NULL where none has
+ * any. */
 const application *waste_app_to_fix_first(const waste_totals *totals);
 void waste_add_first_fix(document *doc, const waste_totals *totals);
 void waste_add_finding_table(document *doc, const waste_totals *totals);

@@ -207,6 +207,7 @@ void waste_add_notes(document *doc, const waste_totals *totals)
             warn_of(doc, totals, code);
         }
     }
+    waste_add_year_notes(doc, totals);
     if (totals->core_ms[PART_SPILL] > 0) {
         warn_of_spill(doc, totals);
     }

@@ -108,8 +108,8 @@ static void write_coverage(buffer *out, const waste_totals *totals)
 static void write_subject_of_one(buffer *out, const application *app)
 {
     const bool is_average = app->workers != floor(app->workers) || app_ran_below_peak(app);
-    buffer_printf(out, "Run of %.16s UTC: %s", format_time(app->start_ms).text,
-                  format_ms(app->sums[SUM_DURATION]).text);
+    buffer_printf(out, "%s %.16s UTC: %s", app->is_excerpt ? "Part of a run, from" : "Run of",
+                  format_time(app->start_ms).text, format_ms(app->sums[SUM_DURATION]).text);
     if (app->single_node) {
         buffer_puts(out, " on a single node");
     } else if (app->workers > 0) {
@@ -117,8 +117,11 @@ static void write_subject_of_one(buffer *out, const application *app)
                       format_count(round(app->workers * 100) / 100, "worker").text);
     }
     if (app->cost.instance != NULL) {
-        buffer_printf(out, " of type %s, priced as %s%s in %s", app->cost.instance,
-                      option_labels[app->cost.option],
+        buffer_printf(out, " of type %s", app->cost.instance);
+        if (app->cost.driver != NULL) {
+            buffer_printf(out, " with the driver on %s", app->cost.driver);
+        }
+        buffer_printf(out, ", priced as %s%s in %s", option_labels[app->cost.option],
                       app->cost.all_purpose ? " on an all-purpose cluster" : "", app->cost.region);
     }
 }
@@ -137,7 +140,8 @@ static void write_subject_of_many(buffer *out, const waste_totals *totals)
     if (!is_one_day) {
         buffer_printf(out, " to %.10s", format_time(last_ms).text);
     }
-    buffer_puts(out, ", the most wasteful first");
+    buffer_puts(out, totals->is_by_year ? ", by job, the most wasteful in a year first"
+                                        : ", the most wasteful first");
 }
 
 static void add_facts(document *doc, const waste_totals *totals)
@@ -277,15 +281,17 @@ static void report_one(document *doc, const waste_totals *totals)
         add_photon(doc, app, leads_with_sizes ? SHOWN_WITH_ROOM : SHOWN_ALWAYS);
     }
     waste_add_app_table(doc, totals);
+    waste_add_job_table(doc, totals);
 }
 
 static void report_many(document *doc, const waste_totals *totals)
 {
     write_subject_of_many(&doc->subject, totals);
-    waste_add_app_chart(doc, totals);
-    waste_add_app_table(doc, totals);
+    (totals->is_by_year ? waste_add_job_chart : waste_add_app_chart)(doc, totals);
+    (totals->is_by_year ? waste_add_job_table : waste_add_app_table)(doc, totals);
     waste_add_first_fix(doc, totals);
     waste_add_resizing_of_many(doc, totals);
+    (totals->is_by_year ? waste_add_app_table : waste_add_job_table)(doc, totals);
     waste_add_kind_table(doc, totals, SHOWN_WITH_ROOM);
     waste_add_finding_table(doc, totals);
     waste_add_stage_table(doc, totals);
@@ -299,14 +305,17 @@ void waste_report(document *doc, const waste_view *view)
     if (totals == NULL) {
         return;
     }
-    *totals = (waste_totals){.view = view,
-                             .apps = view->logs.apps.items,
-                             .app_count = view->logs.apps.count,
-                             .sla_ms = log_request_sla_ms(&view->request)};
+    *totals =
+        (waste_totals){.view = view,
+                       .apps = view->logs.apps.items,
+                       .app_count = view->logs.apps.count,
+                       .is_by_year = view->years.known_count > 0 && view->years.jobs.count > 1,
+                       .sla_ms = log_request_sla_ms(&view->request)};
     add_up(doc, totals);
     write_headline(doc->shown_in, &doc->answer, totals);
     write_coverage(&doc->answer, totals);
     add_facts(doc, totals);
+    waste_add_year(doc, totals);
     (totals->app_count == 1 ? report_one : report_many)(doc, totals);
     waste_add_price_table(doc, totals);
     add_steps(doc, totals);

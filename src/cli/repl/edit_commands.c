@@ -136,28 +136,51 @@ exit_status run_remove(invocation *call)
     return exit_for(session_finish(call, made, NULL, ok));
 }
 
-static exit_status retrace(invocation *call, session_step *to, const char *verb, const char *line)
+static bool read_step_count(invocation *call, double *count)
 {
-    if (call->repl->interactive && line != NULL) {
-        buffer_printf(&call->doc->preface, "%s `", verb);
-        text_write_printable(line, &call->doc->preface);
-        buffer_puts(&call->doc->preface, "`.\n");
+    const char *text = call->args.operand_count > 0 ? call->args.operands[0] : "1";
+    return amount_read(&text, &(amount_rule){MEASURE_WHOLE, 1, UINT32_MAX}, MARK_POINT, count,
+                       &call->err) &&
+           (*text == '\0' || fail(&call->err, "expected one number of changes"));
+}
+
+/* Takes all the steps that were asked for, or none. */
+static exit_status retrace(invocation *call, bool goes_back)
+{
+    double count = 1;
+    if (!read_step_count(call, &count)) {
+        return EXIT_BAD_COMMAND_LINE;
     }
+    session_step *to = call->repl->now;
+    buffer *lines = document_scratch(call->doc);
+    for (size_t taken = 0; taken < (size_t)count; taken++) {
+        session_step *next = goes_back ? to->undo : to->redo;
+        if (next == NULL) {
+            return exit_for(fail(&call->err, "there %s %s%s to %s", taken > 1 ? "are" : "is",
+                                 taken > 0 ? "only " : "nothing",
+                                 taken > 0 ? format_count((double)taken, "change").text : "",
+                                 call->chosen->name));
+        }
+        const char *line = (goes_back ? to : next)->line;
+        if (call->repl->interactive && line != NULL) {
+            buffer_puts(lines, goes_back ? "Undid `" : "Redid `");
+            text_write_printable(line, lines);
+            buffer_puts(lines, "`.\n");
+        }
+        to = next;
+    }
+    buffer_puts(&call->doc->preface, buffer_text(lines));
     return exit_for(session_step_to(call, to));
 }
 
 exit_status run_undo(invocation *call)
 {
-    const session_step *now = call->repl->now;
-    return now->undo == NULL ? exit_for(fail(&call->err, "there is nothing to undo"))
-                             : retrace(call, now->undo, "Undid", now->line);
+    return retrace(call, true);
 }
 
 exit_status run_redo(invocation *call)
 {
-    session_step *step = call->repl->now->redo;
-    return step == NULL ? exit_for(fail(&call->err, "there is nothing to redo"))
-                        : retrace(call, step, "Redid", step->line);
+    return retrace(call, false);
 }
 
 exit_status run_reset(invocation *call)

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/error.h"
+#include "catalog/price_age.h"
 #include "import/definitions/conversion.h"
 
 #define MISSING_PAGES "further pages of the list"
@@ -195,10 +196,10 @@ static bool check_definitions(const job_conversion *conversion, tco_error *err)
                 file);
 }
 
-static int32_t this_month(void)
+static int32_t this_month(const catalog *prices)
 {
     enum { TM_FIRST_YEAR = 1900 };
-    const time_t now = time(NULL);
+    const time_t now = (time_t)catalog_today(prices) * SECONDS_PER_DAY;
     struct tm today = {0};
     (void)gmtime_r(&now, &today);
     return (today.tm_year + TM_FIRST_YEAR) * MONTHS_PER_YEAR + today.tm_mon;
@@ -211,7 +212,7 @@ static bool fill(import_request *request, draft *out, tco_error *err)
                 .forms = {request->source, request->target, request->variables,
                           request->variable_count, .trees = {.err = err}},
                 .cloud = CLOUD_ANY,
-                .this_month = this_month()},
+                .this_month = this_month(out->prices)},
         .request = request,
         .out = out,
         .runtime = {.estimate = NAN}};

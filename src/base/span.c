@@ -1,5 +1,7 @@
 #include "base/span.h"
 
+#include "base/text.h"
+
 enum { HEX_ESCAPE_BYTES = 6, HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400 };
 
 /* The number of the \uXXXX at `at`; 0 where there is none. */
@@ -71,4 +73,9 @@ size_t span_unescape(span value, char *out)
         }
     }
     return (size_t)(out - start);
+}
+
+bool span_holds(span value, const char *part)
+{
+    return text_search(value.text, value.length, part) != NULL;
 }

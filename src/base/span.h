@@ -45,6 +45,8 @@ static inline bool span_is_in_any_case(span value, const char *text)
     return value.length == strlen(text) && strncasecmp(value.text, text, value.length) == 0;
 }
 
+bool span_holds(span value, const char *part);
+
 static inline bool span_has_escapes(span value)
 {
     return value.kind >= SPAN_DOUBLED && value.kind <= SPAN_ESCAPED;

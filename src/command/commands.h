@@ -165,8 +165,7 @@ exit_status run_usage(invocation *call);
 exit_status run_track(invocation *call);
 exit_status run_import(invocation *call);
 exit_status run_sql(invocation *call);
-exit_status run_prices_import(invocation *call); /* of list_prices */
-exit_status run_feed_import(invocation *call);   /* of that, or of the vendors' feeds */
+exit_status run_feed_import(invocation *call); /* of the vendors' feeds, or of list_prices */
 exit_status run_feed_script(invocation *call);
 exit_status run_waste(invocation *call);
 exit_status run_prices(invocation *call);

@@ -1,9 +1,11 @@
 /* `tco prices sources`, and `tco prices import`. */
-#include <sys/stat.h>
-
 #include "base/error.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "command/default_overlay.h"
+#include "command/importing.h"
+#include "import/bill/price_overlay.h"
+#include "report/import/import_report.h"
 #include "report/prices/feed_report.h"
 
 enum { USUAL_CHANGES = 10 };
@@ -157,76 +159,43 @@ static exit_status import_feeds(invocation *call, file_list *files, const save_p
     return exit_for(give_overlay(call, found, output, rows));
 }
 
-static int compare_inline(const void *one, const void *other)
+static bool write_list_prices(invocation *call, usage_store *store)
 {
-    return file_compare_paths(((const inline_file *)one)->path, ((const inline_file *)other)->path);
-}
-
-static bool came_by_pipe(const input_file *file)
-{
-    const char *archive = file->member.archive;
-    struct stat about;
-    return file->is_pipe ||
-           (archive != NULL &&
-            (strcmp(archive, "-") == 0 || (stat(archive, &about) == 0 && !S_ISREG(about.st_mode))));
-}
-
-/* A pipe that was looked into cannot be opened again, so what it holds becomes an inline file. */
-static bool keep_piped_files(invocation *call, file_list *files)
-{
-    if (call->files->reach != REACH_ANY_FILE) {
-        return true;
+    tco_error *err = &call->err;
+    price_overlay found = {.overlays = NULL};
+    const bool ok =
+        prices_sort_and_check(store, err) &&
+        (price_overlay_make(&found, store, &call->prices, NULL, 0) || fail_memory(err)) &&
+        (found.taken > 0 ||
+         fail(err, "the files have no current price that tco can use. Give an export of "
+                   "system.billing.list_prices, which `tco sql list_prices` prints the query for"));
+    if (ok) {
+        call->doc->file_is_json = true;
+        json_tree(&(json_writer){.out = &call->doc->file}, NULL, found.overlays);
+        report_price_import(call->doc, &found);
     }
-    inline_file *kept = arena_zeroed(&files->memory, files->found.count + 1, sizeof *kept);
-    size_t count = 0;
-    for (size_t i = 0; kept != NULL && i < files->found.count; i++) {
-        input_file *file = &files->found.items[i];
-        if (!came_by_pipe(file)) {
-            continue;
-        }
-        const inline_file *whole = file_map(files, file, &call->err);
-        /* An archive's members become the files of a folder that has its name. */
-        const char *archive = file->member.archive;
-        char *path = archive == NULL
-                         ? arena_string(&files->memory, file->path)
-                         : arena_printf(&files->memory, "%s%s", archive,
-                                        file->path + strlen(file_display_name(archive)));
-        if (whole == NULL || path == NULL) {
-            return whole != NULL && fail_memory(&call->err);
-        }
-        file_plain_path(path, path);
-        kept[count++] = (inline_file){path, whole->bytes, whole->length};
-    }
-    if (count > 0) {
-        qsort(kept, count, sizeof *kept, compare_inline);
-        call->own_files.inlined = kept;
-        call->own_files.inline_count = count;
-    }
-    return kept != NULL || fail_memory(&call->err);
+    cJSON_Delete(found.overlays);
+    return ok;
 }
 
 static exit_status import_list_prices(invocation *call, file_list *files, const save_permit *output)
 {
-    const file_source reached = call->own_files;
-    const exit_status status =
-        keep_piped_files(call, files) ? run_prices_import(call) : EXIT_BAD_INPUT;
-    call->own_files = reached;
-    if (status != EXIT_DONE) {
-        document_message(
-            call->doc,
-            "No file is a vendor's price feed, so tco looked for an export of list_prices.");
+    usage_store store = {.days = ALL_DAYS};
+    size_t threads = 1;
+    const bool ok = keep_evidence(call, EVIDENCE_BILL, files) &&
+                    read_threads(&call->args, &threads, &call->err) &&
+                    usage_store_read(&store, files, threads, &call->err) &&
+                    write_list_prices(call, &store);
+    report_file_warnings(call->doc, &store.warnings);
+    usage_store_free(&store);
+    if (ok && output->path != NULL) {
+        return exit_for(save_overlay(call, output));
     }
-    if (status != EXIT_DONE || output->path == NULL) {
-        return status;
-    }
-    /* The last message tells how to use what was printed. */
-    buffer *messages = &call->doc->messages;
-    size_t start = messages->length - (messages->length > 0);
-    while (start > 0 && messages->data[start - 1] != '\n') {
-        start--;
-    }
-    buffer_remove(messages, start, messages->length - start);
-    return exit_for(save_overlay(call, output));
+    document_message(
+        call->doc, "%s",
+        ok ? "To use these prices, once they are saved as FILE: tco prices --pricing FILE"
+           : "No file is a vendor's price feed, so tco looked for an export of list_prices.");
+    return exit_for(ok);
 }
 
 exit_status run_feed_import(invocation *call)

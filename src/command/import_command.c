@@ -1,9 +1,7 @@
-/* `tco import`, and `tco prices import`. */
+/* `tco import`. */
 #include "base/error.h"
-#include "base/json_writer.h"
 #include "command/importing.h"
 #include "command/scenario_file.h"
-#include "import/bill/price_overlay.h"
 #include "import/book_import.h"
 #include "report/import/import_report.h"
 
@@ -86,49 +84,4 @@ exit_status run_import(invocation *call)
     const bool is_whole = ok && !result.incomplete;
     import_result_free(&result);
     return exit_for(is_whole);
-}
-
-static bool write_overlay(invocation *call, usage_store *store)
-{
-    tco_error *err = &call->err;
-    price_overlay found = {.overlays = NULL};
-    const bool ok =
-        prices_sort_and_check(store, err) &&
-        (price_overlay_make(&found, store, &call->prices, NULL, 0) || fail_memory(err)) &&
-        (found.taken > 0 ||
-         fail(err, "the files have no current price that tco can use. Give an export of "
-                   "system.billing.list_prices, which `tco sql list_prices` prints the query for"));
-    if (ok) {
-        call->doc->file_is_json = true;
-        json_tree(&(json_writer){.out = &call->doc->file}, NULL, found.overlays);
-        report_price_import(call->doc, &found);
-    }
-    cJSON_Delete(found.overlays);
-    return ok;
-}
-
-exit_status run_prices_import(invocation *call)
-{
-    const arguments *args = &call->args;
-    if (args->operand_count < 2) {
-        (void)fail(&call->err, "missing FILE, an export of list_prices");
-        return EXIT_BAD_COMMAND_LINE;
-    }
-    file_list files;
-    usage_store store = {.days = ALL_DAYS};
-    size_t threads = 1;
-    call->args.operands++;
-    call->args.operand_count--;
-    const bool ok =
-        find_evidence(call, EVIDENCE_BILL, &files) && read_threads(args, &threads, &call->err) &&
-        usage_store_read(&store, &files, threads, &call->err) && write_overlay(call, &store);
-    report_file_warnings(call->doc, &store.warnings);
-    if (ok) {
-        document_message(
-            call->doc,
-            "To use these prices, once they are saved as FILE: tco prices --pricing FILE");
-    }
-    usage_store_free(&store);
-    files_free(&files);
-    return exit_for(ok);
 }

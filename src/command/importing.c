@@ -7,24 +7,22 @@
 #include "report/import/import_report.h"
 
 /* The document's scratch buffer then says what was skipped. */
-static bool find_and_sort(invocation *call, char *const *paths, size_t count, evidence_kind wanted,
-                          file_list *files, sorted_evidence *out)
+static bool sort_files(invocation *call, evidence_kind wanted, file_list *files,
+                       sorted_evidence *out)
 {
     size_t threads = 1;
     *out = (sorted_evidence){0};
-    const bool ok = files_find(files, call->files, call->hooks, paths, count, &call->err) &&
-                    read_threads(&call->args, &threads, &call->err) &&
+    const bool ok = read_threads(&call->args, &threads, &call->err) &&
                     evidence_sort(out, files, wanted, threads, &call->err);
     buffer *skipped = document_scratch(call->doc);
     evidence_describe_skipped(out, argument_given(&call->args, FLAG_NOTES) != NULL, skipped);
     return ok;
 }
 
-bool find_evidence(invocation *call, evidence_kind wanted, file_list *out)
+bool keep_evidence(invocation *call, evidence_kind wanted, file_list *out)
 {
     sorted_evidence sorted;
-    const bool ok =
-        find_and_sort(call, call->args.operands, call->args.operand_count, wanted, out, &sorted);
+    const bool ok = sort_files(call, wanted, out, &sorted);
     if (sorted.skipped.count > 0) {
         document_warning(call->doc, SKIPPED_CODE, NAN, "%s", buffer_text(&call->doc->scratch));
     }
@@ -35,6 +33,13 @@ bool find_evidence(invocation *call, evidence_kind wanted, file_list *out)
     }
     evidence_free(&sorted);
     return ok;
+}
+
+bool find_evidence(invocation *call, evidence_kind wanted, file_list *out)
+{
+    return files_find(out, call->files, call->hooks, call->args.operands, call->args.operand_count,
+                      &call->err) &&
+           keep_evidence(call, wanted, out);
 }
 
 bool read_import_flags(invocation *call, import_request *out)
@@ -90,7 +95,7 @@ bool import_paths(invocation *call, const import_request *request, char *const *
                   import_result *out)
 {
     file_list files;
-    sorted_evidence sorted;
+    sorted_evidence sorted = {0};
     char **found = arena_alloc(&call->args.memory, count, sizeof *found);
     if (found == NULL) {
         return fail_memory(&call->err);
@@ -98,7 +103,8 @@ bool import_paths(invocation *call, const import_request *request, char *const *
     for (size_t i = 0; i < count; i++) {
         found[i] = bundle_or_path(call, paths[i]);
     }
-    bool ok = find_and_sort(call, found, count, EVIDENCE_ANY, &files, &sorted) &&
+    bool ok = files_find(&files, call->files, call->hooks, found, count, &call->err) &&
+              sort_files(call, EVIDENCE_ANY, &files, &sorted) &&
               import_stages(out, request, &sorted, &call->err);
     if (sorted.skipped.count > 0) {
         const import_remark skipped = {REMARK_ALWAYS_SHOWN, NAN, out->remarks.count,

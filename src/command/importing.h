@@ -8,6 +8,8 @@
 
 /* The files of one kind that the operands stand for. Free the list whether or not this succeeds. */
 bool find_evidence(invocation *call, evidence_kind wanted, file_list *out);
+/* The same, of files that have been found. */
+bool keep_evidence(invocation *call, evidence_kind wanted, file_list *out);
 
 bool read_import_flags(invocation *call, import_request *out);
 /* `out` starts zeroed. */

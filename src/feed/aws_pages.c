@@ -16,7 +16,7 @@ static page_manifest read_manifest(feed_reader *reader)
     feed_read_day(reader, fields[DAY]);
     page_manifest page = {PRICE_KIND_COUNT, span_is(fields[CURRENCY], "USD")};
     /* The pages of reservations have the same outline. */
-    if (span_is(fields[SERVICE], "ec2") && feed_text_has(fields[SOURCE], "ec2-ondemand")) {
+    if (span_is(fields[SERVICE], "ec2") && span_holds(fields[SOURCE], "ec2-ondemand")) {
         page.kind = PRICE_VM;
     } else if (span_is(fields[SERVICE], "elasticmapreduce")) {
         page.kind = PRICE_EMR;

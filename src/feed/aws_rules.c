@@ -138,7 +138,7 @@ void aws_take_plan_rate(feed_reader *reader, price_kind kind, const span *fields
         return;
     }
     /* A region's prefix may come first, as in USE2-BoxUsage:m5.large. */
-    if (feed_cut_start(&usage, "BoxUsage:") || feed_text_has(usage, "-BoxUsage:")) {
+    if (feed_cut_start(&usage, "BoxUsage:") || span_holds(usage, "-BoxUsage:")) {
         const feed_key key = {kind, fields[AWS_PLAN_TYPE], CLOUD_AWS, TIER_ANY,
                               feed_region(CLOUD_AWS, fields[AWS_PLAN_REGION])};
         reader->feed = FEED_AWS_SAVINGS_PLANS;
@@ -150,7 +150,7 @@ void aws_take_plan_rate(feed_reader *reader, price_kind kind, const span *fields
 void aws_check_offer(feed_reader *reader, span offer_code)
 {
     if (!span_is(offer_code, "AmazonEC2") && !span_is(offer_code, "ElasticMapReduce") &&
-        !feed_text_has(offer_code, "ComputeSavingsPlan")) {
+        !span_holds(offer_code, "ComputeSavingsPlan")) {
         feed_remark_on(reader, FEED_FILE_SERVICE, offer_code);
     }
 }

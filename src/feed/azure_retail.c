@@ -32,7 +32,7 @@ static bool is_linux_machine(span product)
     static const char *const others[] = {"Windows", "Cloud Services", "CloudServices", "Dedicated"};
     bool is_plain = feed_cut_start(&product, "Virtual Machines");
     for (size_t i = 0; is_plain && i < COUNT_OF(others); i++) {
-        is_plain = !feed_text_has(product, others[i]);
+        is_plain = !span_holds(product, others[i]);
     }
     return is_plain;
 }

@@ -112,12 +112,12 @@ static void read_as(feed_reader *reader, const feed_format *format)
 {
     stream_window *window = &reader->window;
     reader->json = (json_stream){.window = window};
-    reader->feed = format->feed;
     if (!window_read_more(window)) {
         return;
     }
     /* Pages may have been joined into one file. */
     do {
+        reader->feed = format->feed;
         reader->day = day_saved(window->file);
         format->read(reader);
         (void)json_stream_peek(&reader->json);

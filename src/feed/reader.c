@@ -270,16 +270,6 @@ bool feed_text_is(span value, const char *text)
     return span_is(span_between(plain, plain + length, SPAN_TEXT), text);
 }
 
-bool feed_text_has(span value, const char *part)
-{
-    for (; value.length > 0; value.text++, value.length--) {
-        if (*value.text == *part && feed_cut_start(&value, part)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool feed_cut_start(span *value, const char *start)
 {
     const uint32_t length = (uint32_t)strlen(start);

@@ -107,7 +107,6 @@ span feed_member(feed_reader *reader, span object, const char *name);
 
 /* As span_is(), for text that may have escapes. */
 bool feed_text_is(span value, const char *text);
-bool feed_text_has(span value, const char *part);
 /* Both shorten the value where they give true. */
 bool feed_cut_start(span *value, const char *start);
 bool feed_cut_end(span *value, const char *end);

@@ -58,11 +58,6 @@ static inline bool span_starts(span value, const char *start)
            memcmp(value.text, start, strlen(start)) == 0;
 }
 
-static inline bool span_holds(span value, const char *part)
-{
-    return text_search(value.text, value.length, part) != NULL;
-}
-
 /* Adds a line's event. A failure may leave some of it there. */
 bool line_read_event(span text, bool may_be_photon, log_events *out, tco_error *err);
 /* Adds the settings that the start of a job repeats, for a part of a log that lacks its

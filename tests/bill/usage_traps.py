@@ -90,6 +90,15 @@ class Traps(CloudCase):
     def test_08_a_null_net_column_is_not_zero(self):
         self.assertEqual(self.cloud([line(at(), 100) | {"line_item_net_unblended_cost": ""}])["total_usd"], 100)
 
+    def test_08_a_row_without_a_cost_is_not_free(self):
+        for rows in ([line(at(), 1) | {"line_item_unblended_cost": ""}], gcp(None),
+                     [azure(1, "Virtual Machines", "D4ds v5") | {"costInBillingCurrency": ""}],
+                     "ChargePeriodStart,BilledCost,EffectiveCost,ProviderName\n2026-06-01T00:00:00Z,,,AWS\n"):
+            self.assertIn("the row has no cost", self.refused(self.save("bill", rows)))
+
+    def test_a_tag_that_is_too_long_is_named(self):
+        self.assertIn("4096 bytes", self.refused(self.save("bill", [line(at(), 1, cluster_id="c" * 4097)])))
+
     def test_09_cost_is_not_quantity_times_price(self):
         row = azure(0.493, "Virtual Machines", "D4ds v5", 8, ClusterId="c1") | {"unitPrice": "0.146"}
         self.assertEqual(self.cloud([row])["attributed_usd"], 0.493)

@@ -265,7 +265,9 @@ static bool adapt(record *row, cloud_batch *batch, cloud_row *out, tco_error *er
     out->variant = TEXT(OPERATION);
     out->amount = TEXT(AMOUNT);
     out->shows = record_has(row, CUR_INVOICE) ? SHOWS_FINAL : 0;
-    if (!read_times(row, out, err) || !read_net(row, CUR_UNBLENDED, 1, &out->cost, err) ||
+    if (!read_times(row, out, err) ||
+        !cloud_need_cost(row, HAS(UNBLENDED) | HAS(NET_UNBLENDED), err) ||
+        !read_net(row, CUR_UNBLENDED, 1, &out->cost, err) ||
         !is_sold_by_databricks(row, &is_databricks, err) ||
         !(type.length == 0 || words_end(type, "Usage") ? read_usage(row, type, batch, out, err)
                                                        : read_other_charge(row, type, out, err))) {

@@ -138,7 +138,8 @@ void azure_read_resource(span id, span group, cloud_row *out)
 static bool read_cost(record *row, cloud_row *out, tco_error *err)
 {
     atto_sum rate = 0;
-    if (!cloud_read_amount(row, AZURE_USD, &out->cost, err)) {
+    if (!cloud_need_cost(row, HAS(COST) | HAS(USD), err) ||
+        !cloud_read_amount(row, AZURE_USD, &out->cost, err)) {
         return false;
     }
     if (out->cost != 0 || !record_has(row, AZURE_COST)) {

@@ -9,6 +9,13 @@
 
 _Static_assert(sizeof(cloud_sum_key) == 32, "a key has no padding");
 
+bool cloud_need_cost(const record *row, column_set costs, tco_error *err)
+{
+    return (row->filled & costs) != 0 ||
+           fail(err,
+                "the row has no cost. Export the bill again, or write 0 where it cost nothing");
+}
+
 bool cloud_read_amount(record *row, column_id id, atto_sum *out, tco_error *err)
 {
     decimal value = {0, 0};

@@ -94,6 +94,9 @@ void cloud_batch_free(cloud_batch *batch);
 
 /* For adapters. */
 
+/* Fails where all those columns are null, which no cloud writes, so the cost was lost and is not 0.
+ */
+bool cloud_need_cost(const record *row, column_set costs, tco_error *err);
 /* 0 where it is null. */
 bool cloud_read_amount(record *row, column_id id, atto_sum *out, tco_error *err);
 /* A row without an end lasts for `usual_ms`. */

@@ -141,7 +141,9 @@ static bool read_cost(record *row, cloud_row *out, tco_error *err)
     atto_sum rate = 0;
     const bool is_effective = (row->filled & (HAS(EFFECTIVE) | HAS(EFFECTIVE_USD))) != 0;
     const column_id own = is_effective ? FOCUS_EFFECTIVE : FOCUS_BILLED;
-    if (!cloud_read_amount(row, (column_id)(own + 1), &out->cost, err)) {
+    if (!cloud_need_cost(row, HAS(EFFECTIVE) | HAS(EFFECTIVE_USD) | HAS(BILLED) | HAS(BILLED_USD),
+                         err) ||
+        !cloud_read_amount(row, (column_id)(own + 1), &out->cost, err)) {
         return false;
     }
     out->shows = is_effective ? SHOWS_AMORTIZED : 0;

@@ -210,7 +210,7 @@ static bool read_cells(record *row, cloud_batch *batch, cloud_row *out, tco_erro
     const bool ok =
         record_open(row, nested, err) &&
         cloud_read_period(row, GCP_START, GCP_END, MS_PER_HOUR, out, err) &&
-        cloud_read_amount(row, GCP_COST, &out->cost, err) &&
+        cloud_need_cost(row, HAS(COST), err) && cloud_read_amount(row, GCP_COST, &out->cost, err) &&
         cloud_read_amount(row, GCP_AMOUNT, &out->quantity, err) &&
         cloud_read_amount(row, GCP_RATE, &rate, err) &&
         cloud_tags_read(&batch->tags, row, GCP_LABELS, CLOUD_GCP, out->tags, err) &&

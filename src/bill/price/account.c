@@ -61,9 +61,8 @@ bool account_open(account *out, file_list *files, const account_request *request
     return account_find_markets(out, quantities, regions, err) &&
            ((period_find(&out->period, store, &out->memory) && account_find_rates(out, regions)) ||
             fail_memory(err)) &&
-           check_size(out, quantities, err) &&
-           ((cloud_join_make(out) && account_measure_rates(out) && families_find(store)) ||
-            fail_memory(err));
+           check_size(out, quantities, err) && cloud_join_make(out, err) &&
+           ((account_measure_rates(out) && families_find(store)) || fail_memory(err));
 }
 
 void account_free(account *billed)
@@ -80,7 +79,8 @@ bool account_check_usage(const account *billed, tco_error *err)
     const usage_store *store = &billed->store;
     if (store->table_rows[EXPORT_USAGE] == 0) {
         return fail(err,
-                    "the files have no usage. Add an export of system.billing.usage, which `tco "
+                    "the files have no rows of usage or of a cloud's bill. Add an export of "
+                    "system.billing.usage, which `tco "
                     "sql usage` prints the query for%s",
                     store->prices.count > 0 ? ". To import prices alone, use `tco prices import`"
                                             : "");

@@ -7,6 +7,7 @@
 
 struct cloud_charge_maker {
     account *billed;
+    tco_error *refused;
     uint32_t *workspaces; /* by the text of a job's, pipeline's, warehouse's or cluster's id */
     size_t text_count;    /* before any was added here */
     uint32_t rates;       /* which have no price and no machines */
@@ -52,7 +53,7 @@ static void find_workspaces(cloud_charge_maker *maker)
     }
 }
 
-cloud_charge_maker *cloud_charge_maker_open(account *billed)
+cloud_charge_maker *cloud_charge_maker_open(account *billed, tco_error *refused)
 {
     usage_store *store = &billed->store;
     cloud_charge_maker *maker = calloc(1, sizeof *maker);
@@ -61,6 +62,7 @@ cloud_charge_maker *cloud_charge_maker_open(account *billed)
     }
     const uint32_t unit = key_add(&store->texts, "DBU", strlen("DBU"));
     maker->billed = billed;
+    maker->refused = refused;
     maker->text_count = key_count(&store->texts);
     maker->workspaces = malloc((maker->text_count + 1) * sizeof *maker->workspaces);
     maker->rates = (uint32_t)billed->rates.count;
@@ -180,9 +182,9 @@ bool cloud_charge_add(cloud_charge_maker *maker, cloud_charge next, int32_t day,
     const uint32_t first_s = store->first_s;
     const uint32_t last_s = store->last_s;
     const size_t rows = store->table_rows[EXPORT_USAGE];
-    tco_error unused; /* the texts were checked as they were read, so only memory can run out */
-    bool ok = !maker->batch.failed && usage_store_add(store, &maker->made, &maker->batch,
-                                                      maker->batch.rows.items, 0, 0, &unused);
+    bool ok =
+        !maker->batch.failed && usage_store_add(store, &maker->made, &maker->batch,
+                                                maker->batch.rows.items, 0, 0, maker->refused);
     store->first_s = first_s;
     store->last_s = last_s;
     store->table_rows[EXPORT_USAGE] = rows;

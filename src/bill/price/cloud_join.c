@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "bill/price/machine_days.h"
 
 static cloud_part part_of(const joining *work, const cloud_line *line)
@@ -110,20 +111,23 @@ static bool find_days(joining *work)
     return period->missing != NULL;
 }
 
-bool cloud_join_make(account *billed)
+bool cloud_join_make(account *billed, tco_error *err)
 {
     const usage_store *store = &billed->store;
     if (store->cloud.lines.count == 0) {
         return true;
     }
     joining work = {.billed = billed, .has_usage = store->charges.count > 0};
-    cloud_charge_maker *maker = cloud_charge_maker_open(billed);
+    tco_error refused = {0};
+    cloud_charge_maker *maker = cloud_charge_maker_open(billed, &refused);
     const bool ok = maker != NULL && find_days(&work) && machine_days_open(&work) &&
                     add_lines(&work, maker) && machine_days_share_out(&work) &&
                     add_the_rest(&work, maker);
     cloud_charge_maker_free(maker);
     machine_days_free(&work);
-    return ok;
+    return ok || (refused.status == TCO_BAD_INPUT
+                      ? fail(err, "in the tags of the cloud's bill, %s", refused.message)
+                      : fail_memory(err));
 }
 
 void cloud_join_free(cloud_join *joined)

@@ -49,8 +49,8 @@ typedef struct {
 
 struct account;
 
-/* Once the account's rates are found. It adds kinds to the store. False when memory runs out. */
-bool cloud_join_make(struct account *billed);
+/* Once the account's rates are found. It adds kinds to the store. */
+bool cloud_join_make(struct account *billed, tco_error *err);
 void cloud_join_free(cloud_join *joined);
 
 #endif

@@ -94,7 +94,8 @@ bool machine_days_return_reused(machine_days *days, const account *billed);
 /* cloud_charges.c: rows for cost that no usage has. */
 typedef struct cloud_charge_maker cloud_charge_maker;
 
-cloud_charge_maker *cloud_charge_maker_open(account *billed); /* NULL when memory runs out */
+/* NULL when memory runs out. `refused` gets the reason where a row's texts cannot be stored. */
+cloud_charge_maker *cloud_charge_maker_open(account *billed, tco_error *refused);
 /* Adds to the account's `joined.alone`, with a row made from the resource's tags. */
 bool cloud_charge_add(cloud_charge_maker *maker, cloud_charge next, int32_t day, double dbus);
 void cloud_charge_maker_free(cloud_charge_maker *maker); /* NULL is fine */

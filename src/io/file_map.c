@@ -27,10 +27,10 @@ static bool unpack(const file_list *files, input_file *file, int *descriptor, si
     }
     free(block);
     return ok &&
-           (is_written ||
-            fail_as(err, TCO_IO_ERROR,
-                    "%s: cannot unpack it into /tmp. Unpack it yourself, and give the folder",
-                    name)) &&
+           (is_written || fail_as(err, TCO_IO_ERROR,
+                                  "%s: cannot unpack it into /tmp, which may be full. Unpack it "
+                                  "yourself, and give the folder",
+                                  name)) &&
            (!stream_was_cut(file->opened) ||
             fail(err, "%s: the compressed file is cut short. Download it again", name));
 }

@@ -66,6 +66,9 @@ static bool check_ends(const parquet_file *file, tco_error *err)
 /* With the gist of DuckDB's words, which must not show the descriptor's number. */
 static bool fail_damaged(const parquet_file *file, const char *fault, tco_error *err)
 {
+    if (fault != NULL && strstr(fault, "Out of Memory Error") != NULL) {
+        return fail_memory(err);
+    }
     const char *kind = fault != NULL ? strstr(fault, "Error: ") : NULL;
     const char *why = kind != NULL ? kind + strlen("Error: ") : "it has other rows than it says";
     const char *name = strstr(why, file->name);

@@ -12,7 +12,9 @@ typedef struct {
     xml_handlers handlers;
     buffer text;
     size_t depth;
-    bool was_stopped; /* by a handler */
+    size_t
+        waiting_bytes; /* read since the last tag or text; expat scans them again for each piece */
+    bool was_stopped;  /* by a handler */
 } xml_walk;
 
 static const char *local_name(const char *name)
@@ -32,6 +34,7 @@ const char *xml_attribute(const char **attributes, const char *name)
 static void go_on_if(xml_walk *walk, bool is_handled, bool is_within_limits)
 {
     walk->was_stopped = walk->was_stopped || !is_handled;
+    walk->waiting_bytes = 0;
     if (!is_handled || !is_within_limits) {
         (void)XML_StopParser(walk->parser, XML_FALSE);
     }
@@ -83,7 +86,9 @@ static bool parse(xml_walk *walk, zip_reader *member, tco_error *err)
             return fail_memory(err);
         }
         got = zip_reader_read(member, room, PIECE_BYTES);
-        if (got < 0 || XML_ParseBuffer(walk->parser, (int)got, got == 0) != XML_STATUS_OK) {
+        walk->waiting_bytes += PIECE_BYTES;
+        if (got < 0 || walk->waiting_bytes > MAX_TEXT_BYTES ||
+            XML_ParseBuffer(walk->parser, (int)got, got == 0) != XML_STATUS_OK) {
             return !walk->was_stopped &&
                    fail(err, "the workbook is damaged; save it again as .xlsx");
         }

@@ -29,6 +29,10 @@ static bool check_text(adding *to, const char *text, size_t length)
         to->failed =
             !fail(to->err, "a name or an id is longer than the limit of %d bytes", MAX_TEXT_BYTES);
     } else if (text_valid_length(text, length) < length) {
+        /* A key holds several texts, each ended by a NUL. */
+        while (text_valid_length(text, strlen(text)) == strlen(text)) {
+            text += strlen(text) + 1;
+        }
         to->failed = !fail(
             to->err,
             QUOTED

@@ -173,7 +173,9 @@ static bool read_letters(word_reader *reader, const char *letters)
             id++;
         }
         if (id == FLAG_COUNT) {
-            return fail(reader->err, "invalid option -- '%c'", *letters);
+            const bool wants_file = *letters == 'o' && flag_set_has(reader->accepted, FLAG_FORMAT);
+            return fail(reader->err, "invalid option -- '%c'%s", *letters,
+                        wants_file ? "; " TO_SAVE_A_PAGE : "");
         }
         if (flags[id].argument != NULL && !flags[id].optional) {
             return add_flag(reader, id, letters[1] != '\0' ? letters + 1 : NULL);

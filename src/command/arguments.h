@@ -96,6 +96,8 @@ typedef struct {
     const char *help;
 } flag;
 
+#define TO_SAVE_A_PAGE "to save a report as a page, add --format html > costs.html"
+
 extern const flag flags[FLAG_COUNT];
 extern const char *const report_names[]; /* of `tco usage` */
 

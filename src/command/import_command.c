@@ -9,10 +9,18 @@
 static bool permit_scenario(invocation *call, save_permit *out)
 {
     const char *path = argument_text(&call->args, FLAG_SCENARIO_OUTPUT);
+    const char *into = argument_text(&call->args, FLAG_INTO);
+    if (path != NULL && save_is_same_file(into, path) && file_has_suffix(into, YAML_SUFFIXES) &&
+        argument_given(&call->args, FLAG_FORCE) == NULL) {
+        return fail(&call->err,
+                    "%s: tco writes JSON, so this YAML would lose its comments and anchors; name "
+                    "another file, or add --force to replace it",
+                    path);
+    }
     return permit_output(
         call,
         (save_request){.path = path != NULL && strcmp(path, "-") != 0 ? path : NULL,
-                       .opened_path = argument_text(&call->args, FLAG_INTO)},
+                       .opened_path = into},
         out);
 }
 

@@ -12,7 +12,8 @@ bool check_workbook_name(const char *path, tco_error *err)
 {
     const char *suffix = path != NULL ? strrchr(path, '.') : ".xlsx";
     return (suffix != NULL && name_equal(suffix, ".xlsx")) ||
-           fail(err, "name one workbook, ending in .xlsx, as in -o costs.xlsx");
+           fail(err, "name one workbook, ending in .xlsx, as in -o costs.xlsx%s",
+                file_has_suffix(path, ".html.htm") ? "; " TO_SAVE_A_PAGE : "");
 }
 
 bool permit_output(invocation *call, save_request request, save_permit *out)

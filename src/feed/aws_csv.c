@@ -115,6 +115,15 @@ static void take_row(const aws_table *table)
     }
 }
 
+static bool is_blank_row(const aws_table *table)
+{
+    size_t at = 0;
+    while (at < table->count && trimmed(table->cells[at]).length == 0) {
+        at++;
+    }
+    return at == table->count;
+}
+
 void aws_read_csv(feed_reader *reader)
 {
     stream_window *window = &reader->window;
@@ -130,7 +139,7 @@ void aws_read_csv(feed_reader *reader)
     for (bool ok = read_header(&table); ok && next_row(&table);) {
         if (table.count == table.header_count) {
             take_row(&table);
-        } else if (table.count > 1 || trimmed(table.cells[0]).length > 0) {
+        } else if (!is_blank_row(&table)) {
             ok = window_fail(window, table.cells[0].text,
                              "the row has %s, and the header has %zu; is the file cut short?",
                              format_count((double)table.count, "cell").text, table.header_count);

@@ -286,6 +286,10 @@ class AnyFeed(Importing):
         self.read(*one_of_each(), words=["--cloud", "gcp"])
         self.assertEqual({layer["cloud"] for layer in self.layers}, {"gcp"})
 
+    def test_a_row_of_separators_is_skipped(self):
+        table = aws_csv([ec2("m5.large", "0.11")])
+        self.assertEqual(list(self.read(table + ",\n , ,\n").values()), [0.11])
+
     def test_a_cut_file_gives_nothing(self):
         for feed in one_of_each():
             is_json = feed[:1] in b"{["

@@ -146,8 +146,15 @@ static const tree *look_up(resolver *work, const char *start, size_t length)
         return NULL;
     }
     const tree *found = tree_get(work->trees, work->known, path->text);
-    if (found == work->pending || work->depth == TREE_MAX_DEPTH) {
+    if (found == work->pending) {
         (void)tree_fail(work->trees, "${%.80s} refers to itself; give it a value", path->text);
+        return NULL;
+    }
+    if (work->depth == TREE_MAX_DEPTH) {
+        (void)tree_fail(
+            work->trees,
+            "${%.80s} is in a chain of references longer than the limit of %d; give it a value",
+            path->text, TREE_MAX_DEPTH);
         return NULL;
     }
     if (found == NULL) {

@@ -1,5 +1,4 @@
 """Generated accounts, whose truth is known, in each cloud's formats and each way of packing them."""
-import ctypes
 import json
 import shutil
 import tarfile
@@ -10,23 +9,13 @@ from pathlib import Path
 
 from cloud_accounts import POOL, WAREHOUSE, Account
 from cloud_accounts_bills import FORMATS, save
+from duckdb_library import run_duckdb
 from usage_case import UsageCase, at, usage_row
-
-LIBRARY = next(Path(__file__).resolve().parents[2].glob("build/duckdb-*/libduckdb.so"))
 
 
 @cache
 def account_on(cloud):
     return Account(cloud, 2)
-
-
-def run_duckdb(statements):
-    duckdb, database, connection = ctypes.CDLL(LIBRARY), ctypes.c_void_p(), ctypes.c_void_p()
-    assert duckdb.duckdb_open(None, ctypes.byref(database)) == 0
-    assert duckdb.duckdb_connect(database, ctypes.byref(connection)) == 0
-    assert duckdb.duckdb_query(connection, statements.encode(), None) == 0, statements
-    duckdb.duckdb_disconnect(ctypes.byref(connection))
-    duckdb.duckdb_close(ctypes.byref(database))
 
 
 class Accounts(UsageCase):

@@ -44,7 +44,7 @@ static double most_tasks_at_once(const log_analysis *analysis, const key_set *id
     const log_events *events = analysis->events;
     radix_item *changes = reallocarray(NULL, 2 * events->tasks.count + 1, sizeof *changes);
     int64_t *running = calloc(key_count(ids) + 1, sizeof *running);
-    const bool is_measured = events->summary.sums[SUM_RUN_TIME] > 0;
+    const bool has_run_times = events->summary.sums[SUM_RUN_TIME] > 0;
     size_t count = 0;
     int64_t most = 1;
     bool ok = changes != NULL && running != NULL;
@@ -52,7 +52,7 @@ static double most_tasks_at_once(const log_analysis *analysis, const key_set *id
         const log_task *task = &events->tasks.items[i];
         const uint32_t id = key_find(ids, &task->start.executor, sizeof task->start.executor);
         const int64_t until_ms = task_finish_ms(task) - task->overhead_ms;
-        if (until_ms > task->start.launch_ms && (task->overhead_ms > 0 || !is_measured)) {
+        if (until_ms > task->start.launch_ms && (task->overhead_ms > 0 || !has_run_times)) {
             /* The lowest bit of the key sorts an end before a launch at the same moment. */
             changes[count++] = (radix_item){2 * (uint64_t)task->start.launch_ms + 1, id, 0};
             changes[count++] = (radix_item){2 * (uint64_t)until_ms, id, 0};

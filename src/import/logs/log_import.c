@@ -199,7 +199,7 @@ static bool write_jobs(log_import *state, const job_run *runs, size_t count, tco
         for (; next < count && job_run_same_job(&runs[first], &runs[next]); next++) {
             latest = evidence_in(&runs[next]) >= evidence_in(latest) ? &runs[next] : latest;
         }
-        workload_name_text name;
+        workload_name_text name = {""};
         const workload_identity id =
             log_match_identify(state->out, latest->app, latest->is_one_kind, &name);
         logged_job job = {runs + first, latest, next - first, NULL, NO_WORKLOAD};

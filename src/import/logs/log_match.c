@@ -33,7 +33,7 @@ void log_match_rows(draft *out, const log_set *logs)
 {
     for (size_t i = 0; i < logs->apps.count; i++) {
         application *app = logs->apps.items[i];
-        workload_name_text name;
+        workload_name_text name = {""};
         workload_identity id = log_match_identify(out, app, false, &name);
         size_t row = match_find(out, &id);
         /* The bill has a job's runs on an all-purpose cluster under that cluster. */

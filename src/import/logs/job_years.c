@@ -1,6 +1,7 @@
 #include "import/logs/job_years.h"
 
 #include "import/logs/log_match.h"
+#include "import/merge.h"
 
 static void average_runs(job_year *job, const job_run *runs)
 {
@@ -10,6 +11,7 @@ static void average_runs(job_year *job, const job_run *runs)
         }
         job->latest = run->app;
         job->whole_runs++;
+        job->run_hours += (run->hours - job->run_hours) / (double)job->whole_runs;
         for (size_t part = 0; part < PART_COUNT; part++) {
             job->part_usd[part] += run->part_usd[part];
         }
@@ -42,7 +44,8 @@ static job_year year_of(const draft *known, const job_run *runs, size_t count,
                     .logged_runs = count,
                     .first_ms = runs[0].start_ms,
                     .last_ms = runs[count - 1].start_ms,
-                    .runs_per_month = NAN};
+                    .runs_per_month = NAN,
+                    .usual_hours = NAN};
     const double rates[RUNS_BASIS_COUNT] = {
         [RUNS_BY_FLAG] = runs_per_month,
         [RUNS_BY_SCENARIO] = runs_in_scenario(known, last),
@@ -56,6 +59,11 @@ static job_year year_of(const draft *known, const job_run *runs, size_t count,
         }
     }
     average_runs(&job, runs);
+    if (job.basis == RUNS_BY_SCENARIO) {
+        const size_t row = last->into_row - 1;
+        job.usual_hours = merge_held_hours(known, row, scenario_current(&known->result, row),
+                                           job.latest->workers + 1);
+    }
     return job;
 }
 

@@ -25,6 +25,8 @@ typedef struct {
     double runs_per_month;       /* NaN where the basis is unknown */
     double part_usd[PART_COUNT]; /* of the mean whole run; NaN where there is none */
     double run_usd, run_waste_usd;
+    double run_hours;
+    double usual_hours; /* of a run by the scenario that counts the runs; else NaN */
 } job_year;
 
 /* A zeroed one is empty. */
@@ -39,10 +41,16 @@ typedef struct {
 bool job_years_find(job_years *years, const log_set *logs, double runs_per_month);
 void job_years_free(job_years *years);
 
-/* NaN where the job's runs are not known. */
+/* People fetch the log of a run that went badly, and a year of those can exceed the job's bill. */
+static inline bool job_year_is_untypical(const job_year *job)
+{
+    return job->run_hours > 2 * job->usual_hours;
+}
+
+/* NaN where the job's runs are not known, or its logged ones are not typical. */
 static inline double job_year_of(const job_year *job, double run_usd)
 {
-    return run_usd * job->runs_per_month * MONTHS_PER_YEAR;
+    return job_year_is_untypical(job) ? NAN : run_usd * job->runs_per_month * MONTHS_PER_YEAR;
 }
 
 #endif

@@ -183,6 +183,11 @@ void waste_add_year_notes(document *doc, const waste_totals *totals)
     buffer_printf(text, "%s has no yearly figure, as ", first->name);
     if (first->whole_runs == 0) {
         buffer_puts(text, "no log has a whole, successful run of it with a price.");
+    } else if (job_year_is_untypical(first)) {
+        buffer_printf(text,
+                      "a run takes %s in its logs, but %s in %s. Give the log of a usual run.",
+                      format_duration(first->run_hours).text,
+                      format_duration(first->usual_hours).text, view->runs_from);
     } else if (view->runs_from != NULL) {
         buffer_printf(text,
                       "%s does not count its runs, and its logs do not show three over a week.",

@@ -22,6 +22,7 @@ typedef struct {
     double expected_error_usd, saving_error_usd; /* standard errors */
     double p_shortfall, shortfall_usd;           /* the latter counts 0 for a draw without one */
     double p_loss;                               /* that the term costs more than with no commit */
+    double p_loss_past;                          /* the same, with all of the commit used */
     double runs_out_month; /* the median over the first chunk; NaN if most fall short */
 } commit_offer;
 
@@ -47,7 +48,9 @@ typedef struct {
     const provenance *published_source; /* of the published offers, if they are used */
     bool has_commit;                    /* the scenario has one already */
     bool has_negotiated;                /* some usage may be at prices that no discount comes off */
-    bool demand_varies;                 /* between draws */
+    double negotiated_discount; /* what negotiated prices come to, where offers replace them; else
+                                   NaN */
+    bool demand_varies;         /* between draws */
     size_t draws;
     size_t possible_draws; /* in which all the work can run; only these count */
     scenario varied;

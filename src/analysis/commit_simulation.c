@@ -13,7 +13,8 @@ enum { FLAT_OFFERS = 2 };
 
 /* Of one offer over one chunk of draws. Chunks are added in order, whichever thread took them. */
 typedef struct {
-    double usd, squares, without_usd, saving_squares, shortfall_usd, shortfalls, losses, draws;
+    double usd, squares, without_usd, saving_squares, shortfall_usd, shortfalls, losses,
+        losses_past, draws;
     bool demand_varies;
 } offer_sums;
 
@@ -163,6 +164,7 @@ static bool settle(const commit_simulation *work, frame *values, const term_dema
         sums.shortfalls += series_at(&shortfall_usd, draw) >= HALF_CENT ? 1 : 0;
         sums.saving_squares += saving_usd * saving_usd;
         sums.losses += saving_usd <= -HALF_CENT ? 1 : 0;
+        sums.losses_past += saving_usd <= -HALF_CENT && above_usd >= HALF_CENT ? 1 : 0;
         sums.demand_varies = sums.demand_varies || demand_usd[draw] != demand_usd[0] ||
                              negotiated_usd[draw] != negotiated_usd[0];
     }
@@ -265,6 +267,7 @@ static void add_up(const commit_simulation *work, size_t index)
                            all.shortfall_usd + part->shortfall_usd,
                            all.shortfalls + part->shortfalls,
                            all.losses + part->losses,
+                           all.losses_past + part->losses_past,
                            all.draws + part->draws,
                            all.demand_varies || part->demand_varies};
     }
@@ -281,6 +284,7 @@ static void add_up(const commit_simulation *work, size_t index)
     of->shortfall_usd = all.shortfall_usd / draws;
     of->p_shortfall = all.shortfalls / draws;
     of->p_loss = all.losses / draws;
+    of->p_loss_past = all.losses_past / draws;
 }
 
 static bool is_settled(const commit_sizing *run)

@@ -22,7 +22,8 @@ typedef struct catalog {
     uint32_t top_layer;
     uint32_t ranks;            /* a bit for that of each overlay, with those under it */
     uint64_t negotiated_kinds; /* likewise, for each kind that has a negotiated price */
-    size_t most_bands;         /* in any one overlay */
+    bool dbus_at_list; /* a negotiated DBU price gives way to a list price, where there is one */
+    size_t most_bands; /* in any one overlay */
     const declared_region *regions;
     const exchange_rates *exchange; /* lent; may be NULL */
     int32_t today;                  /* by which prices are old; 0 for the clock's day */

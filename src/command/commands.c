@@ -96,7 +96,7 @@ static const command commands[] = {
      "Write the scenario as a workbook in which every cost is a live formula. Without --force it "
      "replaces only a workbook that tco wrote and nobody has saved since.",
      EXAMPLES("tco export renewal.json -o renewal.xlsx")},
-    {"diff", AT_SHELL | IN_REPL | OPENS_SCENARIOS, OFFER_SNAPSHOTS, "OLD NEW", 0, 2, PRICES | FLAG(OPTION) | FLAG(MAX_INCREASE) | FLAG(ALLOW_UNTESTED) | FLAG(TOP), run_diff,
+    {"diff", AT_SHELL | IN_REPL | OPENS_SCENARIOS, OFFER_SNAPSHOTS, "OLD NEW...", 0, SIZE_MAX, PRICES | FLAG(OPTION) | FLAG(MAX_INCREASE) | FLAG(ALLOW_UNTESTED) | FLAG(TOP), run_diff,
      "explain the change in cost between two scenarios",
      "Split the change in monthly cost into its causes, which add up to it. Workloads are matched "
      "by name, and --set applies to NEW. In the REPL, OLD and NEW may be snapshots, and are by "

@@ -22,7 +22,8 @@ static compared_side find_side(const invocation *call, size_t at, const scenario
 {
     char *const *operand = at < call->args.operand_count ? call->args.operands + at : NULL;
     compared_side side = {.kept = operand == NULL ? usual : snapshot_named(call, *operand)};
-    side.input = scenario_input_of(call, operand, operand != NULL && side.kept == NULL);
+    const size_t count = at == 0 ? 1 : call->args.operand_count - 1;
+    side.input = scenario_input_of(call, operand, operand != NULL && side.kept == NULL ? count : 0);
     side.input.is_named = true;
     return side;
 }
@@ -71,6 +72,17 @@ static void add_step_to_savings(invocation *call, bool is_evidence)
     }
 }
 
+/* With evidence on both sides, nothing would say where the old ends. */
+static bool check_extra_operands(invocation *call, const compared_side *sides)
+{
+    return call->args.operand_count <= 2 ||
+           (!sides[0].input.is_evidence && sides[1].input.is_evidence) ||
+           fail(&call->err,
+                "extra operand '%.80s'. Only after an old scenario can the new side be "
+                "several files or folders",
+                call->args.operands[2]);
+}
+
 exit_status run_diff(invocation *call)
 {
     const arguments *args = &call->args;
@@ -86,7 +98,7 @@ exit_status run_diff(invocation *call)
     const compared_side sides[] = {find_side(call, 0, snapshot_named(call, SAVED_SNAPSHOT)),
                                    find_side(call, 1, call->source)};
     const bool has_evidence = sides[0].input.is_evidence || sides[1].input.is_evidence;
-    if (!check_import_flags(call, has_evidence)) {
+    if (!check_import_flags(call, has_evidence) || !check_extra_operands(call, sides)) {
         return EXIT_BAD_COMMAND_LINE;
     }
     if (has_evidence) {

@@ -102,7 +102,10 @@ void published_write(const published_range *of, double needed_speedup, buffer *t
     if (of->is_of_cost) {
         buffer_puts(text, of->is_independent ? "Independent" : "Vendor");
     } else {
-        buffer_printf(text, "It needs %s today's speed; %s", format_factor(needed_speedup).text,
+        buffer_printf(text,
+                      needed_speedup < 1 ? "It could run slower, down to %s today's speed; %s"
+                                         : "It must run %s as fast as today; %s",
+                      format_factor(needed_speedup).text,
                       of->is_independent ? "independent" : "vendor");
     }
     buffer_printf(text, " tests by %s", format_count((double)of->authors, "author").text);

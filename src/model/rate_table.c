@@ -206,6 +206,7 @@ bool rate_table_serves(const scenario *built_for, const scenario *other)
                                   KEY_WAREHOUSE_SIZE,
                                   KEY_AUTO_STOP};
     bool same = built_for->base == other->base && built_for->prices == other->prices &&
+                built_for->dbus_at_list == other->dbus_at_list &&
                 built_for->origin.document == other->origin.document &&
                 built_for->workloads.origins == other->workloads.origins;
     for (const key_id *key = keys; same && key < keys + COUNT_OF(keys); key++) {

@@ -190,6 +190,7 @@ bool scenario_resolve(const scenario *state, resolved *out, tco_error *err)
 {
     *out = (resolved){.source = state, .rows = state->workloads.rows};
     catalog_init(&out->prices, state->base);
+    out->prices.dbus_at_list = state->dbus_at_list;
     for (key_id key = 0; key < KEY_COUNT; key++) {
         out->values[key] = (series){.value = scenario_get(state, key, 0).number};
     }

@@ -53,6 +53,7 @@ typedef struct {
     bool left_out_edited;
     row_index names;
     bool has_uncertain;
+    bool dbus_at_list; /* as the catalog has it; no file says so */
     bool edited[KEY_COUNT];
     size_t left_unscaled[KEY_COUNT]; /* workloads that the key's last edit had no value for */
     size_t lapsed_rates;             /* own rates that edits of `instance` have removed */

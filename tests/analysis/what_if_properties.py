@@ -308,6 +308,25 @@ class Properties(Case):
         self.assertEqual(draws(101, "commit", "--offer", "2545:12:60%", defaults=runs), 100000)
         self.assertEqual(draws(101, "commit", "--offer", "3030:12:60%", defaults=runs), 65536)
 
+    def test_an_offer_replaces_prices_that_are_mostly_negotiated(self):
+        """A year of 10 DBUs a month lists at $120, and costs $96. The other spend is at list."""
+        def report(other_usd):
+            scenario = jobs({"runtime": "10h"}, other_spend=[{"name": "x", "kind": "databricks",
+                                                              "monthly_usd": other_usd}])
+            scenario["prices"] = [scenario["prices"], {"negotiated": True, "usd_per_dbu": {"jobs": 0.8}}]
+            return self.report(scenario, "commit", "--discount", "40%")
+
+        for other_usd, expected_usd in ((0, 72), (7.9, 72 + 0.6 * 94.8), (8.1, 96 + 0.6 * 97.2)):
+            offer = report(other_usd)["offers"][0]
+            self.assert_close(offer["without_usd"], 96 + 12 * other_usd)
+            self.assert_close(offer["expected_usd"], expected_usd)
+
+    def test_a_commit_that_loses_at_both_ends_says_so(self):
+        """At 22% off a year costs $9.36 to $28.08. The offer is $14.40, and a dollar for each above $19.20."""
+        scenario = jobs({"runtime": ONE_TO_THREE_HOURS}, discounts={"dbu": "22%"})
+        self.assertIn("and also if usage runs far past", self.report(scenario, "commit", "--offer", "14.4:12:25%")
+                      ["verdict"])
+
     def test_the_error_of_a_commits_saving_is_that_of_its_mean(self):
         """Demand is even over $12 to $36, and all of it is covered, so the saving varies as it does."""
         scenario = jobs({"runtime": ONE_TO_THREE_HOURS})

@@ -122,11 +122,22 @@ class Change(Case):
         self.assertEqual(self.causes(rows), {"calendar": 100, "usage": 2000})
         self.assertIn("a rise of $2,000 from the warehouse bi, which doubled on 2026-07-12.", self.found["verdict"])
 
+    def test_a_spike_is_dated_and_the_import_warns_of_it(self):
+        """July's other 30 runs cost $300."""
+        for usd, is_most in ((301, True), (299, False)):
+            rows = runs(range(61), lambda day: usd if day == 46 else 10)
+            self.causes(rows)
+            self.assertIn("mostly on the one day 2026-07-17", self.found["verdict"])
+            self.assertEqual("One run or day was most" in self.tco("import", *self.bill(rows)).stderr, is_most)
+        self.causes(runs(JUNE, 10) + runs(JULY, lambda day: 50 if day in (35, 45, 55) else 10))
+        self.assertNotIn("one day", self.found["verdict"])
+
     def test_a_cause_is_named_where_no_job_is_half_of_it(self):
         for rises, said in (([3, 2, 2], "$217.00 from the cost of a run, across"), ([5, 2, 2], "$155.00 from the job")):
             self.causes([row for job, usd in enumerate(rises, 1)
                          for row in runs(JUNE, 10, job) + runs(JULY, 10 + usd, job)])
             self.assertIn("The largest change is a rise of " + said, self.found["verdict"])
+            self.assertEqual("That includes a rise of $93.00 from the job job1" in self.found["verdict"], rises[0] == 3)
 
     def test_a_job_that_is_deployed_anew_is_not_new(self):
         self.assertEqual(self.causes(runs(JUNE, 10) + runs(JULY, 10, 2, job_name="job1")), {"calendar": 10})

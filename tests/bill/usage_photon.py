@@ -1,6 +1,7 @@
 """The verdicts of `tco usage --report photon`: cases worked by hand, and seeded simulations."""
 import collections
 import math
+import json
 import random
 import unittest
 
@@ -120,11 +121,22 @@ class Verdicts(PhotonCase):
             self.assertEqual(self.job(runs, key="compared"), compared)
 
     def test_an_old_trial_that_is_unlike_the_runs_since_the_move_is_left_out(self):
-        for trial_hours, photon_runs in ((0.5, 20), (0.9, 25)):
+        for trial_hours, photon_runs in ((0.5, 20), (0.94, 20), (0.96, 25)):
             hours = [1] * 10 + [trial_hours] * 5 + [1] * 10 + [1] * 20
             [job] = self.jobs([{"day": day, "photon": 10 <= day < 15 or day >= 25, "hours": each}
                                for day, each in enumerate(hours)])
             self.assertEqual(job["photon_runs"], photon_runs)
+
+    def test_a_trial_is_held_against_the_runs_beside_it_where_the_data_grew_later(self):
+        """Photon loses 15% on the same data. The runs vary by 10%."""
+        for seed, grown in enumerate([lambda day: 2 if day > 60 else 1, lambda day: 1.2 ** (day / 30)] * 3):
+            rng = random.Random(seed)
+            runs = [{"day": day, "photon": 25 <= day < 33,
+                     "hours": grown(day) * rng.lognormvariate(0, 0.1) * (1.15 / DEARER if 25 <= day < 33 else 1)}
+                    for day in range(85)]
+            self.assertNotEqual(self.job(runs, "--spot-discount", "0%"), "keep")
+            advice = self.tco("scenario", *self.save_runs(runs), "--spot-discount", "0%", "-f", "json").stdout
+            self.assertEqual(json.loads(advice)["recommendation"]["moves"], [])
 
     def test_by_turns_is_more_than_a_trial_and_a_move(self):
         for engines, hours, expected in (("cccpppcccp", 2, ("all", "turn off")),

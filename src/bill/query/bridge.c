@@ -84,6 +84,29 @@ static double on_later_calendar(bridge *found, const ledger_item *item, ledger_a
                : NAN;
 }
 
+typedef struct {
+    int32_t day;
+    double above_usd; /* the mean of the other days with a cost; 0 with under a week of those */
+} dearest_day;
+
+static dearest_day find_dearest_day(daily_amounts all)
+{
+    dearest_day found = {NO_STEP, 0};
+    double most_usd = 0;
+    double active_days = 0;
+    for (int32_t at = 0; at < range_length(all.days); at++) {
+        active_days += all.amounts[at] > 0;
+        if (all.amounts[at] > most_usd) {
+            most_usd = all.amounts[at];
+            found.day = all.days.first + at;
+        }
+    }
+    if (active_days >= DAYS_PER_WEEK) {
+        found.above_usd = most_usd - (daily_sum(all, all.days) - most_usd) / (active_days - 1);
+    }
+    return found;
+}
+
 /* `change` comes with its item, and the part of its prices. */
 static void explain(bridge *found, item_change *change)
 {
@@ -96,6 +119,8 @@ static void explain(bridge *found, item_change *change)
                                            (day_range){INT32_MIN, found->to.last});
     change->step = fabs(usd) >= HALF_CENT ? level_last_step(all, found->from.first)
                                           : (level_step){.day = NO_STEP};
+    const dearest_day dearest = find_dearest_day(daily_within(all, found->to));
+    change->spike_day = NO_STEP;
     const bool is_new =
         fabs(change->from_usd) < HALF_CENT || (usd > 0 && change->step.day == active.first);
     const bool has_stopped =
@@ -122,6 +147,10 @@ static void explain(bridge *found, item_change *change)
     }
     if (!((change->step.after - change->step.before) * change->own_usd > 0)) {
         change->step.day = NO_STEP;
+    }
+    if (change->step.day == NO_STEP && change->own_usd > 0 &&
+        2 * dearest.above_usd > change->own_usd) {
+        change->spike_day = dearest.day;
     }
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     double causes[BRIDGE_CAUSES]; /* they sum to the change */
     double own_usd;               /* the change, less the calendar's and the prices' part */
     level_step step;              /* in the same direction as that */
+    int32_t spike_day;            /* without a step, one day that is most of a rise; or NO_STEP */
 } item_change;
 
 /* It must not move. */

@@ -5,21 +5,37 @@
 
 enum { NEAR_RUNS = 7, NEAR_DAYS = 7 };
 
-static const double DRIFT_RATIO = 1.25;
-static const double STANDARD_ERRORS = 3;
+static const double DRIFT_RATIO = 1.05;
+static const double STANDARD_ERRORS = 2;
 
 static bool is_compared(const run_facts *run)
 {
     return run->engines != 0 && run_is_typical(run);
 }
 
-/* Marks one engine's runs from `first` to before `end`, if they are unlike those near the change.
- */
-static void mark_if_unlike(run_facts *first, const run_facts *end, uint8_t engines,
-                           sample_summary near)
+/* The variance of a run, from the differences between neighbours (von Neumann, 1941). The plain
+ * variance would take in the very step or growth that is looked for. */
+static double run_variance(const job_runs *job, uint8_t engines)
+{
+    const run_facts *last = NULL;
+    double squares = 0;
+    double pairs = 0;
+    for (const run_facts *run = job->first; run < job->end; run++) {
+        if (is_compared(run) && last != NULL && run->engines == engines &&
+            last->engines == engines) {
+            squares += (run->dbus - last->dbus) * (run->dbus - last->dbus);
+            pairs++;
+        }
+        last = is_compared(run) ? run : last;
+    }
+    return pairs > 0 ? squares / (2 * pairs) : 0;
+}
+
+/* Marks one engine's runs among `some`, if they are unlike those near the change. */
+static void mark_if_unlike(job_runs some, uint8_t engines, sample_summary near, double variance)
 {
     sample_summary far = {0};
-    for (const run_facts *run = first; run < end; run++) {
+    for (const run_facts *run = some.first; run < some.end; run++) {
         if (is_compared(run) && run->engines == engines) {
             samples_add(&far, run->dbus);
         }
@@ -27,11 +43,10 @@ static void mark_if_unlike(run_facts *first, const run_facts *end, uint8_t engin
     if (near.count < SAMPLES_FEWEST || far.count < SAMPLES_FEWEST) {
         return;
     }
-    const double variance = (near.squares + far.squares) / (near.count + far.count - 2);
     const double error = sqrt(variance * (1 / near.count + 1 / far.count));
     const bool drifted = fmax(near.mean, far.mean) > DRIFT_RATIO * fmin(near.mean, far.mean) &&
                          fabs(near.mean - far.mean) > STANDARD_ERRORS * error;
-    for (run_facts *run = first; drifted && run < end; run++) {
+    for (run_facts *run = some.first; drifted && run < some.end; run++) {
         run->drifted = run->drifted || run->engines == engines;
     }
 }
@@ -55,8 +70,9 @@ static void mark_side(const job_runs *job, const run_facts *edge, ptrdiff_t step
     /* Apart, as an old trial on today's engine would hide among the runs since the move. */
     const ptrdiff_t low = (step > 0 ? edge : farthest) - job->first;
     const ptrdiff_t high = (step > 0 ? farthest : edge) - job->first;
-    mark_if_unlike(job->first, job->first + low, edge->engines, near);
-    mark_if_unlike(job->first + high + 1, job->end, edge->engines, near);
+    const double variance = run_variance(job, edge->engines);
+    mark_if_unlike((job_runs){job->first, job->first + low}, edge->engines, near, variance);
+    mark_if_unlike((job_runs){job->first + high + 1, job->end}, edge->engines, near, variance);
 }
 
 static void mark_job(const job_runs *job)

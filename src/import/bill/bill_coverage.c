@@ -73,6 +73,13 @@ static void remark_on_changes(const bill_conversion *work)
             format_money(catalog_currency(work->out->prices), work->changed_to_usd).text,
             monthly(work, changed).text);
     }
+    if (work->spiked.names.count > 0) {
+        draft_warn(out, work->spiked.usd,
+                   "One run or day was most of the last month's cost of %s. The scenario counts it "
+                   "in every month, at %s in DBUs and its machines too, which is too much if it "
+                   "was a one-off.",
+                   draft_names(out, &work->spiked.names), monthly(work, &work->spiked).text);
+    }
 }
 
 static void remark_on_period(const bill_conversion *work)

@@ -230,6 +230,27 @@ enum {
     MOST_LINES = OPTION_COUNT * COMPUTE_TYPES * MODE_COUNT
 };
 
+/* The bill cannot say whether a backfill will come again, so the user is told of it. */
+static void count_spike(bill_conversion *work, const billed_resource *each, double since_usd,
+                        double times_a_month)
+{
+    const resource_history *history = &work->history;
+    for (size_t i = history->since; history->runs_or_days.count - history->since >= DAYS_PER_WEEK &&
+                                    i < history->runs_or_days.count;
+         i++) {
+        const run_or_day *one = &history->runs_or_days.items[i];
+        double usd = 0;
+        for (const history_piece *piece = one->pieces; piece < one->end; piece++) {
+            usd += piece_usd(work, piece);
+        }
+        if (2 * usd > since_usd && since_usd > 0) {
+            name_tally_add(&work->spiked.names, name_of(each));
+            work->spiked.usd += usd * times_a_month;
+            return;
+        }
+    }
+}
+
 static bool convert(bill_conversion *work, const billed_resource *each)
 {
     const resource_history *history = &work->history;
@@ -261,6 +282,7 @@ static bool convert(bill_conversion *work, const billed_resource *each)
     if (result != RESOURCE_IMPORTED) {
         return true;
     }
+    count_spike(work, each, since_usd, times_a_month);
     if (has_changed(history)) {
         count_in(&work->changed, each, 1 / work->months);
         work->changed_to_usd += since_usd * times_a_month;

@@ -42,6 +42,7 @@ typedef struct {
     resource_group changed, by_outcome[RESOURCE_OUTCOME_COUNT];
     key_set causes_seen;
     name_tally added, unmatched;
+    resource_group spiked;     /* one run or day was most of the month; `usd` is of those */
     double changed_to_usd;     /* a month */
     size_t written;            /* workloads */
     double unpaid_usd;         /* a month, of the workloads' machines whose price is assumed */

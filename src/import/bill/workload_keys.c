@@ -1,6 +1,7 @@
 /* A workload's keys, from its billed runs. */
 #include "base/order.h"
 #include "import/bill/billed_runs.h"
+#include "scenario/runtime.h"
 #include "scenario/samples.h"
 
 static const double SIZE_TOLERANCE = 0.005;
@@ -97,12 +98,43 @@ typedef struct {
     bool is_used;
     double factor;      /* on what a run took, for its failures and for today's atypical runs */
     const char *unfair; /* why they measure nothing; else NULL */
-    const char *doubt;  /* why what they measure is only a placeholder; else NULL */
+    const char *doubt;  /* why what they measure is only assumed; else NULL */
+    double least, most; /* of what they cost, as a share of that; NaN where it could be anything */
 } other_runs;
 
 static bool has_serverless(const billed_runs *a, const billed_runs *b)
 {
     return a->line.option == OPTION_SERVERLESS || b->line.option == OPTION_SERVERLESS;
+}
+
+/* A trial's failures may or may not come again, so the range has both, beyond the runs' noise. */
+static void allow_for_failures(other_runs *other, double excess)
+{
+    sampled_part runs = {.slope = 1};
+    for (size_t i = 0; i < smaller(other->sum.runs_or_days, MAX_SAMPLES); i++) {
+        samples_add(&runs.runs, other->sum.dbu_samples[i]);
+    }
+    other->doubt = "some of its runs there failed, and more may";
+    other->factor = excess;
+    if (runs.runs.count >= SAMPLES_FEWEST) {
+        other->least =
+            (1 - samples_noise(&runs, 1, SAMPLES_COMPARED, true) / runs.runs.mean) / excess;
+        other->most = 1 + samples_noise(&runs, 1, SAMPLES_COMPARED, false) / runs.runs.mean;
+    }
+}
+
+/* `amount` rises with the cost of the other runs, or for a speed-up falls. */
+static void write_doubted(const run_keys *to, key_id key, double amount, const other_runs *other)
+{
+    if (!(other->least > 0 && isfinite(other->most))) {
+        observe_placeholder(to->seen, key, amount, other->doubt);
+    } else if (key_is_speedup(key)) {
+        observe_range(to->seen, key, amount, amount / other->most, amount / other->least,
+                      other->doubt);
+    } else {
+        observe_range(to->seen, key, amount, amount * other->least, amount * other->most,
+                      other->doubt);
+    }
 }
 
 /* `typical` is those of today's runs that are. */
@@ -120,11 +152,11 @@ static void judge_other_runs(other_runs *other, const resource_history *history,
         other->unfair = "its runs there are too unlike today's to compare";
     } else if (!has_serverless(today, sum) && !same_types(today, sum)) {
         other->unfair = "its runs there were on other node types";
-    } else if (excess > 1 + FAILURES_TOLERANCE) {
-        other->doubt = "its runs there failed more often, and this counts the failures";
-        other->factor = excess;
     } else if (history->alternates) {
         other->doubt = "it went back and forth between engines, which may have done other work";
+        other->factor = fmax(excess, 1);
+    } else if (excess > 1 + FAILURES_TOLERANCE) {
+        allow_for_failures(other, excess);
     }
     if (other->unfair == NULL) {
         other->factor *= dbus_per_run(today) / dbus_per_run(typical);
@@ -161,7 +193,7 @@ static void write_other_engine(const run_keys *to, const billed_runs *base,
     const option_id option = sum->line.option;
     const double speedup = base->hours / base->runs / (other->factor * sum->hours / sum->runs);
     if (other->doubt != NULL) {
-        observe_placeholder(to->seen, speedup_key(option), speedup, other->doubt);
+        write_doubted(to, speedup_key(option), speedup, other);
     } else if (isnan(billed_runs_duration(base))) {
         write_speedup(to, typical, sum, speedup);
     } else {
@@ -208,8 +240,8 @@ static void write_on_cluster(const run_keys *to, const billed_runs *today,
         observe_placeholder(to->seen, speedup_key(engine->sum.line.option), 1, engine->unfair);
     }
     if (is_fair(serverless) && serverless->doubt != NULL) {
-        observe_placeholder(to->seen, KEY_SERVERLESS_DBUS,
-                            dbus_per_run(&serverless->sum) * serverless->factor, serverless->doubt);
+        write_doubted(to, KEY_SERVERLESS_DBUS, dbus_per_run(&serverless->sum) * serverless->factor,
+                      serverless);
     } else if (is_fair(serverless)) {
         write_serverless(to, &serverless->sum, serverless->factor,
                          isnan(billed_runs_duration(today)) ? KEY_NONE
@@ -236,7 +268,7 @@ static void write_on_serverless(const run_keys *to, const billed_runs *today, co
         const double hours = billed_cluster_shape(to, &base->sum).hours * each->factor *
                              (sum->hours / sum->runs) / (base->sum.hours / base->sum.runs);
         if (each->doubt != NULL) {
-            observe_placeholder(to->seen, key, hours, each->doubt);
+            write_doubted(to, key, hours, each);
         } else {
             write_runtime(to, sum, key, hours,
                           each == base ? RUNS_COMPARED : RUNS_COMPARED_BY_COST);
@@ -251,7 +283,7 @@ static void write_other_mode(const run_keys *to, const other_runs *other)
     const billed_runs *sum = &other->sum;
     const double dbus = dbus_per_run(sum) * other->factor;
     if (other->doubt != NULL) {
-        observe_placeholder(to->seen, KEY_OTHER_MODE_DBUS, dbus, other->doubt);
+        write_doubted(to, KEY_OTHER_MODE_DBUS, dbus, other);
     } else {
         write_spread(to, KEY_OTHER_MODE_DBUS, sum->dbu_samples, sum->runs_or_days, dbus,
                      RUNS_COMPARED);
@@ -306,6 +338,7 @@ bool billed_runs_observe(const run_keys *to, const resource_history *history,
         typical = is_today && compares ? &on[i].sum : typical;
         on[i].is_used = ok && compares && !is_today && billed_runs_are_priced(&on[i].sum);
         on[i].factor = 1;
+        on[i].least = on[i].most = NAN;
         on[i].unfair = on[i].doubt = NULL;
     }
     for (other_runs *each = on; ok && each < on + LINES_BILLED; each++) {

@@ -76,7 +76,9 @@ void advice_write_trial_odds(const advice *found, size_t row, const trial_limit 
     if (runs > 0) {
         buffer_printf(text, " Allow %zu runs.", runs);
     } else {
-        buffer_printf(text, " That is too close for %d runs to settle.", MOST_TRIAL_RUNS);
+        buffer_printf(
+            text, " A typical result would be so near the limit that %d runs could not settle it.",
+            MOST_TRIAL_RUNS);
     }
 }
 

@@ -46,12 +46,21 @@ static void write_outcome(const commit_sizing *found, const commit_offer *of, bu
     buffer_putc(text, '.');
 }
 
+/* One limit on one input would then tell half of it. */
+static bool loses_both_ways(const commit_offer *of)
+{
+    return of->p_loss_past > CLAIM_ERROR_RATE && of->p_loss > of->p_loss_past;
+}
+
 void commit_write_condition(const commit_sizing *found, buffer *text)
 {
     const commit_claim *first = &found->first_claim;
     if (!found->is_measured) {
         buffer_printf(text, " Your usage on %s is not measured, so measure that first.",
                       option_labels[found->asked.option]);
+    } else if (loses_both_ways(found->asked.offers)) {
+        buffer_puts(text, " It loses money if usage falls short, and also if usage runs far past "
+                          "the commit, where you would pay list prices.");
     } else if (commit_first_depends(found)) {
         const claim_condition words = {&first->priced, &first->pays, "saves money",
                                        "does not save money", first->is_of_forecast};

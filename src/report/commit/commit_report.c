@@ -81,7 +81,9 @@ static void write_how_to_read(table_writer *rows, const commit_sizing *found, bo
         buffer_puts(text, "Offers are sized on the work as it runs today, with any growth. ");
     }
     buffer_puts(text, "Savings are against having no commit");
-    if (own.high > own.low) {
+    if (!isnan(found->negotiated_discount)) {
+        buffer_puts(text, ", at your negotiated prices");
+    } else if (own.high > own.low) {
         buffer_printf(text, ", on average over DBU discounts of %s to %s",
                       amount_format(own.low, MEASURE_SHARE).text,
                       amount_format(own.high, MEASURE_SHARE).text);
@@ -372,7 +374,12 @@ static void add_notes(document *doc, const commit_sizing *found)
                       provenance_name(found->published_source), found->published_source->as_of);
     }
     note_usage(doc, found);
-    if (found->has_negotiated) {
+    if (!isnan(found->negotiated_discount)) {
+        document_warning(doc, "offer-replaces-negotiated", INFINITY,
+                         "Your negotiated prices come to %s off list prices. Each offer's discount "
+                         "is taken off list prices, in their place.",
+                         format_percent(found->negotiated_discount).text);
+    } else if (found->has_negotiated) {
         document_warning(doc, "discount-not-on-negotiated", INFINITY,
                          "An offer's discount does not come off your negotiated prices. If the "
                          "offer replaces them, compare it in a scenario at list prices.");

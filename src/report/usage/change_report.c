@@ -59,6 +59,8 @@ static void write_what_happened(const item_change *of, buffer *text)
     }
     if (has_step) {
         buffer_printf(text, " on %s", format_day(of->step.day).text);
+    } else if (of->spike_day != NO_STEP) {
+        buffer_printf(text, ", mostly on the one day %s", format_day(of->spike_day).text);
     }
 }
 
@@ -84,6 +86,7 @@ static void add_largest_parts(document *doc, const change_findings *all)
     }
     const item_change *mover = found->movers.items;
     double first_usd = 0;
+    bridge_cause told = BRIDGE_CAUSES;
     for (size_t part = 0; part < 2; part++) {
         bridge_cause cause = 0;
         for (bridge_cause other = 0; other < BRIDGE_CAUSES; other++) {
@@ -95,17 +98,23 @@ static void add_largest_parts(document *doc, const change_findings *all)
         if (fabs(usd) < fmax(HALF_CENT, first_usd / 10)) {
             return;
         }
-        buffer_printf(&doc->answer,
-                      part == 0 ? " The largest change is a %s of %s from "
-                                : " The next is a %s of %s from ",
-                      usd > 0 ? "rise" : "fall", format_money(doc->shown_in, fabs(usd)).text);
+        const char *opening =
+            is_work && main_cause(mover) == told ? "That includes" : "The next is";
+        buffer_printf(&doc->answer, " %s a %s of %s from ",
+                      part == 0 ? "The largest change is" : opening, usd > 0 ? "rise" : "fall",
+                      format_money(doc->shown_in, fabs(usd)).text);
         if (is_work) {
             usage_write_item_words(&all->report->billed.store, mover->item, true, &doc->answer);
             buffer_puts(&doc->answer, ", which ");
-            write_what_happened(mover++, &doc->answer);
+            write_what_happened(mover, &doc->answer);
+            for (bridge_cause own = BRIDGE_RUNS; own < BRIDGE_CAUSES; own++) {
+                general[own] -= general[own] != 0 ? mover->causes[own] : 0;
+            }
+            mover++;
         } else {
             buffer_puts(&doc->answer, causes[cause].subject);
             general[cause] = 0;
+            told = cause;
         }
         buffer_putc(&doc->answer, '.');
         first_usd = fabs(usd);

@@ -38,7 +38,7 @@ static void write_costs(pen *to, const ranking *ranked)
     book *in = to->in;
     write_line(to, ROLE_STRONG, "The plan, with the costs of moving and any commit");
     write_line(to, ROLE_PLAIN, in->plan_verdict);
-    write_line(to, ROLE_STRONG, "A month, without them");
+    write_line(to, ROLE_STRONG, "One month, without those costs or a commit");
     write_line(to, ROLE_PLAIN, in->month_verdict);
     write_header(to, titles, COUNT_OF(titles));
     for (size_t row = 0; row < in->entrant_count; row++, pen_down(to, 1)) {

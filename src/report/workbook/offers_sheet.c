@@ -57,6 +57,10 @@ static void write_offer(pen *to, size_t number)
 
 static fact answer(book *in)
 {
+    if ((in->result->priced.terms.builder.negotiated & discount_bit(KEY_DISCOUNT_DBU)) != 0) {
+        return fact_words(in, "Here an offer's discount does not come off your negotiated prices. "
+                              "For an offer that would replace them, run tco commit.");
+    }
     const char *savings =
         BOOK_TEXT(in, "$I$%d:$I$%d", OFFER_FIRST_ROW + 1, OFFER_FIRST_ROW + BOOK_OFFER_COUNT);
     fact count = {BOOK_TEXT(in, "COUNT(%s)", savings), 0, NULL};

@@ -5,7 +5,7 @@
 #include "report/workbook/cell_rules.h"
 #include "report/workbook/sheets.h"
 
-enum { COLUMNS = 6, PAGE_CHARACTERS = 128, LEAD_CHARACTERS = 98, LEAD_LINES = 3, CHART_ROWS = 15 };
+enum { COLUMNS = 6, PAGE_CHARACTERS = 128, LEAD_CHARACTERS = 98, LEAD_LINES = 3, CHART_ROWS = 21 };
 enum { LABEL_WIDTH = 32, NUMBER_WIDTH = 14, EVIDENCE_WIDTH = 31 };
 
 static void write_line(pen *to, cell_role role, fact content)
@@ -78,7 +78,7 @@ static cell_shape money_shape(const ranking *ranked)
 static void write_header(pen *to, const char *first, const char *last)
 {
     book *in = to->in;
-    const char *const titles[] = {"A month", "A year", NULL, "Saving a month"};
+    const char *const titles[] = {"A month", "A year", NULL, "Share saved"};
     pen_set_lines(to, 2);
     pen_heading(to, (heading){first, 0}, SHAPE_TEXT);
     for (size_t i = 0; i < COUNT_OF(titles); i++) {

@@ -1,0 +1,58 @@
+#include "analysis/commit_prices.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "scenario/edit.h"
+
+/* Today's first month. */
+typedef struct {
+    double list_usd, negotiated_usd; /* the part that a discount comes off, and the rest */
+    double discount;
+    bool has_negotiated_prices;
+} first_month;
+
+static bool price_first_month(const scenario *state, first_month *out, tco_error *err)
+{
+    evaluation *priced = calloc(1, sizeof *priced);
+    if (priced == NULL) {
+        return fail_memory(err);
+    }
+    bool ok = evaluation_begin(priced, state, (evaluation_request){.measure = METRIC_PLAN}, err);
+    if (ok) {
+        const databricks_usage *used = &priced->terms.years.today.usage;
+        *out =
+            (first_month){frame_value(&priced->values, used->list_usd),
+                          frame_value(&priced->values, used->negotiated_usd),
+                          resolved_at(&priced->inputs, KEY_DISCOUNT_DBU, 0),
+                          (priced->terms.builder.negotiated & discount_bit(KEY_DISCOUNT_DBU)) != 0};
+        ok = !priced->values.failed || fail_memory(err);
+    }
+    evaluation_free(priced);
+    free(priced);
+    return ok;
+}
+
+bool commit_restate_at_list(scenario *state, double *discount, tco_error *err)
+{
+    first_month paid = {0};
+    first_month listed = {0};
+    *discount = NAN;
+    if (!price_first_month(state, &paid, err)) {
+        return false;
+    }
+    if (!paid.has_negotiated_prices || !(paid.negotiated_usd > paid.list_usd)) {
+        return true;
+    }
+    state->dbus_at_list = true;
+    if (!price_first_month(state, &listed, err)) {
+        return false;
+    }
+    const double paid_usd = paid.list_usd * (1 - paid.discount) + paid.negotiated_usd;
+    const double share_off = 1 - (paid_usd - listed.negotiated_usd) / listed.list_usd;
+    state->dbus_at_list =
+        listed.negotiated_usd < paid.negotiated_usd && share_off >= 0 && share_off < 1;
+    *discount = state->dbus_at_list ? share_off : NAN;
+    return !state->dbus_at_list ||
+           scenario_set(state, fields[KEY_DISCOUNT_DBU].path, format_exact(share_off).text, err);
+}

@@ -13,7 +13,7 @@
 #include <math.h>
 #include <stddef.h>
 
-#define TCO_VERSION "0.2.0"
+#define TCO_VERSION "0.3.0"
 
 #if defined(__GNUC__)
 #define TCO_API __attribute__((visibility("default")))

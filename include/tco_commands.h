@@ -22,6 +22,9 @@ extern "C" {
  *   "disk"        With false, the command opens no other file, and writes none.
  *   "full_reply"  With true, the result is {"exit_status", "messages", "output"}: the command's
  *                 exit status, its lines for standard error, and the usual result.
+ *   "formats"     Such as ["table", "html"]. The result is then the full reply, whose "formats"
+ *                 has the same report in each. A file, such as an import's scenario, has none.
+ *   "next_steps"  With false, a report suggests no command, as for files that will not last.
  *
  * The result is what the command prints with `--format json`, even where a check has failed.
  * Where the arguments ask for another format, it is {"text": "..."}. Where there is no report, it

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/suggest.h"
+#include "report/render/render.h"
 
 enum {
     MIB = 1U << 20U,
@@ -167,16 +169,36 @@ static bool read_switch(const cJSON *member, bool *out, tco_error *err)
     return true;
 }
 
+static bool read_formats(const cJSON *list, json_request *out, tco_error *err)
+{
+    bool ok = cJSON_IsArray(list);
+    for (const cJSON *name = list->child; ok && name != NULL; name = name->next) {
+        size_t format = 0;
+        ok = cJSON_IsString(name);
+        if (ok && !choice_parse(name->valuestring, format_names, "format", &format, err)) {
+            return false;
+        }
+        out->other_formats |= 1U << format;
+    }
+    out->wants_full_reply = out->wants_full_reply || ok;
+    return ok || fail(err, "expected a list of formats, such as [\"table\", \"html\"]");
+}
+
 static bool read_members(json_request *out, tco_error *err)
 {
-    enum { ARGUMENTS, FILES, DISK, FULL_REPLY, MEMBERS };
-    static const char *const names[MEMBERS + 1] = {"arguments", "files", "disk", "full_reply"};
+    enum { ARGUMENTS, FILES, DISK, FULL_REPLY, FORMATS, NEXT_STEPS, MEMBERS };
+    static const char *const names[MEMBERS + 1] = {"arguments",  "files",   "disk",
+                                                   "full_reply", "formats", "next_steps"};
     const cJSON *members[MEMBERS];
     bool uses_disk = true;
+    out->wants_next_steps = true;
     const bool ok =
         json_members(out->tree, names, members, err) &&
         read_switch(members[FULL_REPLY], &out->wants_full_reply, err) &&
         read_switch(members[DISK], &uses_disk, err) &&
+        read_switch(members[NEXT_STEPS], &out->wants_next_steps, err) &&
+        (members[FORMATS] == NULL || read_formats(members[FORMATS], out, err) ||
+         fail_at(err, "formats")) &&
         (read_words(members[ARGUMENTS], out, err) || fail_at(err, "arguments")) &&
         (members[FILES] == NULL || read_files(members[FILES], out, err) || fail_at(err, "files"));
     out->files.reach = uses_disk ? REACH_REGULAR_FILES : REACH_NO_DISK;

@@ -2,6 +2,8 @@
 #ifndef COMMAND_REQUEST_H
 #define COMMAND_REQUEST_H
 
+#include <stdint.h>
+
 #include "base/file.h"
 #include "base/json.h"
 
@@ -9,8 +11,9 @@ typedef struct {
     char **words;
     size_t word_count;
     file_source files;
-    bool wants_full_reply;
-    cJSON *tree; /* holds the words, and the files' names and bytes */
+    bool wants_full_reply, wants_next_steps;
+    uint32_t other_formats; /* a bit for each output_format */
+    cJSON *tree;            /* holds the words, and the files' names and bytes */
     arena memory;
 } json_request;
 

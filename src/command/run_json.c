@@ -58,6 +58,7 @@ typedef struct {
     exit_status status;
     buffer output;   /* always JSON */
     buffer messages; /* a line each */
+    buffer formats;  /* a JSON object of the report in other formats, or empty */
 } command_reply;
 
 static void write_error(command_reply *reply, const char *status, const tco_error *err)
@@ -96,7 +97,7 @@ static void wrap_as_text(buffer *output)
 
 static void wrap_in_full(command_reply *reply)
 {
-    buffer wrapped = {.failed = reply->messages.failed};
+    buffer wrapped = {.failed = reply->messages.failed || reply->formats.failed};
     json_writer json = {.out = &wrapped};
     json_begin_object(&json, NULL, JSON_LINES);
     json_number(&json, "exit_status", reply->status);
@@ -105,16 +106,38 @@ static void wrap_in_full(command_reply *reply)
         json_string(&json, NULL, strsep(&rest, "\n"));
     }
     json_end_array(&json);
+    if (reply->formats.length > 0) {
+        json_raw(&json, "formats", reply->formats.data);
+    }
     json_raw(&json, "output", buffer_text(&reply->output));
     json_end_object(&json);
     replace_text(&reply->output, wrapped);
+}
+
+/* From the one document, so that the command need not run again. */
+static void render_other_formats(const invocation *run, uint32_t wanted, buffer *out)
+{
+    json_writer json = {.out = out};
+    render_options options = {.all_notes = argument_given(&run->args, FLAG_NOTES) != NULL};
+    json_begin_object(&json, NULL, JSON_COMPACT);
+    for (; format_names[options.format] != NULL; options.format++) {
+        if ((wanted >> (uint32_t)options.format & 1U) != 0) {
+            buffer text = {0};
+            buffer repeated_messages = {0};
+            out->failed = !render(run->doc, options, &text, &repeated_messages) || out->failed;
+            json_string(&json, format_names[options.format], buffer_text(&text));
+            buffer_free(&text);
+            buffer_free(&repeated_messages);
+        }
+    }
+    json_end_object(&json);
 }
 
 static void run_request(const json_request *request, host_callbacks *host, command_reply *reply,
                         tco_error *err)
 {
     const work_hooks hooks = {pass_progress, is_stopped, host, NULL};
-    document doc = {0};
+    document doc = {.input_was_piped = !request->wants_next_steps};
     invocation run = {
         .menu.place = AT_SHELL, .hooks = &hooks, .files = &request->files, .doc = &doc};
     if (!work_should_stop(&hooks)) {
@@ -122,8 +145,12 @@ static void run_request(const json_request *request, host_callbacks *host, comma
     }
     const bool is_whole = invocation_render(&run, (render_options){.format = FORMAT_JSON},
                                             &reply->output, &reply->messages);
+    if (is_whole && run.has_report && doc.file.length == 0 && request->other_formats != 0) {
+        render_other_formats(&run, request->other_formats, &reply->formats);
+    }
     *err = run.err;
     if (host->stopped) {
+        buffer_free(&reply->formats);
         reply->status = exit_for(fail(err, "stopped"));
         write_error(reply, "stopped", err);
     } else if (!is_whole || !run.has_report) {
@@ -153,6 +180,7 @@ static char *answer(const char *text, host_callbacks *host, tco_error *err)
     }
     json_request_free(&request);
     buffer_free(&reply.messages);
+    buffer_free(&reply.formats);
     if (reply.output.failed) {
         buffer_free(&reply.output);
     }

@@ -168,6 +168,24 @@ class BothWays(unittest.TestCase):
         self.assertEqual(run(["sql"])["text"], program(["sql"]).stdout)
         self.assertEqual(run(["import", "account", "-ftext"])["text"], program(["import", "account"]).stdout)
 
+    def test_one_run_gives_the_report_in_several_formats(self):
+        for line, done in zip(LINES, self.printed):
+            with self.subTest(line=line):
+                reply = run(line, formats=["html", "table"])
+                if '"verdict"' in done.stdout:
+                    self.assertEqual(reply["output"], json.loads(done.stdout))
+                    self.assertEqual(reply["formats"], {form: run([*line, "-f", form])["text"]
+                                                        for form in ("table", "html")})
+                else:
+                    self.assertNotIn("formats", reply)
+        for formats, fault in ((["pdf"], "unknown format"), ([1], "expected a list"), ("html", "expected a list")):
+            self.assertIn(fault, run(["sql"], formats=formats)["error"]["message"])
+
+    def test_next_steps_can_be_left_out(self):
+        usual = run(["scenario", "tpcds.json"])
+        self.assertNotEqual(usual["next_steps"], [])
+        self.assertEqual(run(["scenario", "tpcds.json"], next_steps=False), usual | {"next_steps": []})
+
     def test_a_workbook_is_the_same_file(self):
         self.addCleanup(os.umask, os.umask(0o027))
         for line in (["export", "renewal.json", "-n", "1000"], ["usage", "account"], ["waste", "logs"]):

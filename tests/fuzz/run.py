@@ -168,7 +168,7 @@ def requests():
         archive.writestr("usage.csv", usage)
     carried = {"a.json": scenario, "-": scenario, "export/usage.csv": usage.decode(),
                "export/../b.zip": {"base64": base64.b64encode(packed.getvalue()).decode()}}
-    return [json.dumps({"arguments": words.split(), "full_reply": True, "files": carried})[1:-1].encode() for words in (
+    return [json.dumps({"arguments": words.split(), "formats": ["html"], "files": carried})[1:-1].encode() for words in (
         "scenario -wfhtml --expl=tpcds -- a.json", "usage ./export/ --by job -j1", "import b.zip -j1", "help keys",
         "breakeven - photon quanton-infra --vary read=1TiB..50TiB", "diff a.json - -s nodes=3 --max-increase 5%")]
 

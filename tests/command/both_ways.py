@@ -17,6 +17,9 @@ import unittest
 import zipfile
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+import output_schemas  # noqa: E402
+
 BUILD = Path(sys.argv.pop(1)).resolve()
 SCENARIOS = Path(__file__).resolve().parents[2] / "scenarios"
 LIBRARY = ctypes.CDLL(str(BUILD / "libtco-commands.so"))
@@ -43,7 +46,8 @@ LINES = [shlex.split(line) for line in """
     usage company/export --report photon -j3
     usage shop/export --report change -j3
     usage shop/export --report chargeback
-    usage shop/export --budget 100
+    usage shop/export --report forecast --budget 100
+    usage account --by pipeline,pool,endpoint,user,warehouse,cluster,sku,run
     track tpcds.json shop/export
     import account -j3
     import logs/spill.zstd --instance m5.large --into own/logged.json
@@ -144,6 +148,12 @@ class BothWays(unittest.TestCase):
         self.assertEqual(failed, {"diff portfolio.json": 3, "check portfolio.json": 3, "plan missing.json": 1,
                                   "waste logs/skew.zstd": 1, "scenario tpcds.json": 1, "usage shop/export": 3,
                                   "usage own/prices.json": 1, "risk tpcds.json": 2})
+
+    def test_results_and_errors_are_as_their_schemas_say(self):
+        for line, done in zip(LINES, self.printed):
+            name = output_schemas.name_of(line) if done.stdout else "error"
+            if name in output_schemas.SCHEMAS:
+                self.assertEqual(output_schemas.faults(name, json.loads(done.stdout or raw(line))), [], line)
 
     def test_every_command_from_eight_threads(self):
         self.check_all()

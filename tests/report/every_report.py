@@ -12,8 +12,11 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
-TCO = Path(sys.argv.pop(1)).resolve()
 TOP = Path(__file__).resolve().parents[2]
+sys.path.append(str(TOP / "tests"))
+import output_schemas  # noqa: E402
+
+TCO = Path(sys.argv.pop(1)).resolve()
 MARKUP = "<img src=x>&'\"|*"
 BILL = "scenarios/company/export --region us-east-1"
 REPORTS = [f"{command} {scenario}" for command in ("scenario", "plan", "advise")
@@ -89,6 +92,24 @@ class EveryReport(unittest.TestCase):
             if "chargeback" not in words:  # whose amounts are booked to the cent
                 self.assertNotRegex(screen, r"\$\d+,\d{3}\.\d")
         self.each(check)
+
+    def test_the_json_is_as_its_schema_says(self):
+        def check(words, data):
+            name = output_schemas.name_of(words.split())
+            names.add(name)
+            if name not in ("sweep", "prices"):
+                self.assertEqual(output_schemas.faults(name, data), [])
+        names = {"error"}
+        self.each(check)
+        self.assertEqual(names - {"sweep", "prices"}, set(output_schemas.SCHEMAS))
+
+    def test_a_schema_allows_later_keys_but_no_loss_or_other_type(self):
+        plan = json.loads(self.tco("plan scenarios/tpcds.json --format json"))
+        later = plan | {"today": plan["today"] | {"new": 1}}
+        self.assertTrue(output_schemas.validator("plan").is_valid(later))
+        self.assertEqual(output_schemas.faults("plan", later), ["schemas/plan.json lacks .today.new"])
+        for broken in (plan | {"today": plan["today"] | {"total_usd": "1"}}, plan | {"options": [{}]}):
+            self.assertNotEqual(output_schemas.faults("plan", broken), [])
 
     def test_every_note_is_shown_on_request(self):
         def check(words, data):

@@ -4,7 +4,7 @@
 # make parquet  fetch DuckDB's library, which reads Parquet; test and install do so too
 # make install  honours PREFIX and DESTDIR
 # make dist     pack the committed source as build/tco-VERSION.tar.gz
-# More for maintainers are in tests/checks.mk.
+# `make wheel` and `make deb` are in packaging/packages.mk, and more for maintainers in tests/checks.mk.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -161,11 +161,12 @@ dist:
 MAN_PAGE := $(DATADIR)/man/man1/tco.1
 BASH_COMPLETION := $(DATADIR)/bash-completion/completions/tco
 ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_tco
+CMAKE_PACKAGE := $(LIBDIR)/cmake/tco
 HEADERS := $(wildcard include/*.h)
 LIBRARY_FILES := $(foreach kind,a so.$(VERSION),$(LIBRARIES:%=lib%.$(kind)))
 LIBRARY_LINKS := $(foreach kind,so so.$(ABI),$(LIBRARIES:%=lib%.$(kind)))
 INSTALLED := $(BINDIR)/tco $(HEADERS:include/%=$(INCLUDEDIR)/%) $(DATADIR)/tco $(DATADIR)/doc/tco \
-    $(LIBDIR)/tco $(MAN_PAGE) $(BASH_COMPLETION) $(ZSH_COMPLETION) \
+    $(LIBDIR)/tco $(CMAKE_PACKAGE) $(MAN_PAGE) $(BASH_COMPLETION) $(ZSH_COMPLETION) \
     $(addprefix $(LIBDIR)/,$(LIBRARY_FILES) $(LIBRARY_LINKS) $(LIBRARIES:%=pkgconfig/%.pc))
 
 # Tells the installed file $(1) that the folder of libraries is $(2).
@@ -175,7 +176,7 @@ set_duckdb_place = place=$$(mktemp) && \
     $(OBJCOPY) --update-section .duckdb_place=$$place "$(DESTDIR)$(1)" && rm $$place
 
 install: all
-	@$(SUBMAKE) -s $(DUCKDB) || echo 'Installing without Parquet; `make parquet install` adds it.' >&2
+	@+$(SUBMAKE) -s $(DUCKDB) || echo 'Installing without Parquet; `make parquet install` adds it.' >&2
 	test ! -f $(DUCKDB) || install -D -m 644 -t "$(DESTDIR)$(LIBDIR)/tco" $(DUCKDB) $(DUCKDB_DIR)/LICENSE
 	install -D -m 755 $(BUILD)/tco "$(DESTDIR)$(BINDIR)/tco"
 	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" $(HEADERS)
@@ -184,9 +185,10 @@ install: all
 	$(call set_duckdb_place,$(LIBDIR)/libtco-commands.so.$(VERSION),'$$ORIGIN')
 	$(call set_duckdb_place,$(LIBDIR)/libtco-commands.a,"$$(realpath -ms "$(LIBDIR)")")
 	cp -Pf $(LIBRARY_LINKS:%=$(BUILD)/%) "$(DESTDIR)$(LIBDIR)"
-	find scenarios -type f -exec install -D -m 644 {} "$(DESTDIR)$(DATADIR)/tco/{}" \;
+	find scenarios schemas -type f -exec install -D -m 644 {} "$(DESTDIR)$(DATADIR)/tco/{}" \;
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/tco" pricing/sources.csv
 	find docs -type f ! -name '*.in' -printf '%P\n' | xargs -I{} install -D -m 644 docs/{} "$(DESTDIR)$(DATADIR)/doc/tco/{}"
+	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/doc/tco" LICENSE
 	install -D -m 644 $(BUILD)/described.bash "$(DESTDIR)$(BASH_COMPLETION)"
 	install -D -m 644 $(BUILD)/described.zsh "$(DESTDIR)$(ZSH_COMPLETION)"
 	sed -e 's|@VERSION@|$(VERSION)|; s|@DATADIR@|$(DATADIR)|; /^@COMMANDS@/{r $(BUILD)/described.man' -e 'd}' \
@@ -195,6 +197,10 @@ install: all
 	    sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
 	        -e 's|@VERSION@|$(VERSION)|; s|@PACKAGES@|$(COMMAND_PACKAGES)|' $$file | \
 	    install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/$$(basename $$file .in)" || exit; done
+	for file in packaging/*.cmake.in; do \
+	    sed -e 's|@VERSION@|$(VERSION)|; s|@ABI@|$(ABI)|' \
+	        -e "s|@INCLUDEDIR@|$$(realpath -m --relative-to="$(DESTDIR)$(LIBDIR)" "$(DESTDIR)$(INCLUDEDIR)")|" $$file | \
+	    install -D -m 644 /dev/stdin "$(DESTDIR)$(CMAKE_PACKAGE)/$$(basename $$file .in)" || exit; done
 
 uninstall:
 	rm -rf $(foreach path,$(INSTALLED),"$(DESTDIR)$(path)")
@@ -202,5 +208,6 @@ uninstall:
 clean:
 	rm -rf $(BUILD)
 
+include packaging/packages.mk
 -include tests/checks.mk
 -include $(wildcard $(addprefix $(BUILD)/,*.d src/*/*.d src/*/*/*.d tests/*.d tests/*/*.d))

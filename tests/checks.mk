@@ -2,22 +2,21 @@
 # make check     build and run the tests, without installing anything
 # make sanitize  the same under ASan and UBSan
 # make test-samples SAMPLES=DIR  read real exports and event logs that are not ours to ship
-# make test-spark  run the queries of `tco sql`, and the docs' downloads, against real Apache Spark
-# make test-release  install from the archive and a clone, with gcc and clang; run the scanner on arm64
+# make test-spark  run the queries of `tco sql`, the Python package and the docs' downloads against real Apache Spark
+# make test-release  install from the archive, a clone, the .deb and the wheel, as root; run the scanner on arm64
 # make fuzz      each parser for FUZZ_SECONDS, or ONLY=usage; what it finds becomes a test
 # make test-threads  the command tests under ThreadSanitizer
 # make coverage  which lines and branches the tests reach, by folder and as HTML; COVERED=check-units for a part
-# make lint      clang-format, clang-tidy, strict warnings and cppcheck
+# make lint      clang-format, clang-tidy, strict warnings, cppcheck, flake8 and mypy
 # make format    let clang-format rewrite the code
 # make bless     rewrite the output shown in the docs and the command-line tests; read the diff
 # make refresh-prices FEEDS=DIR  rewrite pricing/ from the feeds that `tco prices sources` fetched
 # make bench     time tco beside the alternatives; ONLY=usage runs tests/bench/bench_usage.py alone
 
-PYTHON ?= /usr/bin/python3
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/*_test.c)))
-TRANSCRIPTS := README.md $(filter-out docs/library.md,$(sort $(wildcard docs/*.md docs/*/*.md tests/cli/*.md)))
 # These link to the installed library, which a sanitizer's runtime would get in the way of.
-HOST_TRANSCRIPTS := docs/library.md tests/api/package.md
+HOST_TRANSCRIPTS := docs/library.md docs/python.md tests/api/package.md
+TRANSCRIPTS := README.md $(filter-out $(HOST_TRANSCRIPTS),$(sort $(wildcard docs/*.md docs/*/*.md tests/cli/*.md)))
 SOURCE_CODE := $(sort $(shell find include src -name '*.[ch]'))
 ALL_CODE := $(SOURCE_CODE) $(sort $(shell find tests docs -name '*.[ch]'))
 # The older test scripts are not held to the linter.
@@ -27,6 +26,9 @@ NEW_PYTHON += $(wildcard tests/analysis/advice_*.py) tests/report/workbook.py te
 NEW_PYTHON += $(wildcard tests/bill/cloud_*.py tests/bench/*cloud*.py) tests/spark/cloud_bills.py tests/bill/months.py tests/bill/shop.py tests/bill/import_estate.py tests/report/currencies.py tests/samples/cloud_bills.py
 NEW_PYTHON += tests/definition/bundles.py tests/definition/resources.py tests/cli/everyday.py tests/command/both_ways.py tests/report/every_report.py tests/links.py
 NEW_PYTHON += $(wildcard tests/feed/*.py tests/bench/*price*.py) tests/samples/price_feeds.py
+TYPED_PYTHON := python/tco packaging/make_wheel.py
+NEW_PYTHON += $(TYPED_PYTHON) $(wildcard tests/python/*.py tests/release/*.py) tests/output_schemas.py tests/bench/bench_python.py
+NEW_PYTHON += tests/spark/notebook.py tests/spark/system_tables.py
 # Polars, DuckDB and Spark, which Debian lacks.
 RIVALS ?= $(BUILD)/rivals
 export RIVALS
@@ -87,26 +89,30 @@ check-transcripts: $(BUILD)/tco $(BUILD)/compile-prices
 check-commands: $(filter-out $(SKIPPED),$(SCRIPTS)) check-transcripts
 	@$(PYTHON) -B tests/fuzz/run.py --replay $(BUILD)/tco
 
-check-hosts: all $(BUILD)/refresh-prices $(BUILD)/locales/de_DE.UTF-8
+check-hosts: all $(BUILD)/python $(BUILD)/refresh-prices $(BUILD)/locales/de_DE.UTF-8
 	@$(TRANSCRIBE) $(HOST_TRANSCRIPTS)
 	@$(PYTHON) -B tests/cli/faults.py $(BUILD)
 	@$(PYTHON) -B tests/command/both_ways.py $(BUILD)
 	@$(PYTHON) -B tests/feed/refresh.py $(BUILD)
+	@$(PYTHON) -B tests/python/client.py $(BUILD)
 
 test-samples: $(BUILD)/tco
 	@for test in tests/samples/*.py; do $(PYTHON) -B $$test $(BUILD)/tco "$(SAMPLES)" || exit; done
 
 $(RIVALS):
-	micromamba create -y -q -p $(abspath $@) -c conda-forge python polars python-duckdb pyspark openjdk=17
+	micromamba create -y -q -p $(abspath $@) -c conda-forge python polars python-duckdb pyspark openjdk=17 \
+	    grpcio grpcio-status zstandard
 
-test-spark: $(BUILD)/tco $(RIVALS)
+test-spark: $(BUILD)/tco $(BUILD)/python $(RIVALS)
 	@.ci/packages spark
 	@for test in tests/spark/*.py; do \
 	    SPARK_LOCAL_IP=127.0.0.1 micromamba run -p $(abspath $(RIVALS)) python -B $$test $(BUILD)/tco || exit; done
 
-test-release: dist
+test-release: dist all
 	@.ci/packages build release
+	@$(SUBMAKE) -s deb wheel
 	@tests/release/install.sh $(BUILD)/tco-$(VERSION).tar.gz
+	@tests/release/packages.sh $(DIST)/tco_*.deb $(DIST)/tco-*.whl
 	@aarch64-linux-gnu-gcc $(PROJECT_CPPFLAGS) $(WARNINGS) -Werror -O2 -static tests/release/scanner.c \
 	    src/base/scan.c src/io/json_scan.c -o $(BUILD)/scanner-arm64
 	@printf 'arm64: '; qemu-aarch64 $(BUILD)/scanner-arm64
@@ -127,7 +133,7 @@ test-threads:
 	@$(SUBMAKE) BUILD=$(BUILD)/threads WORKBOOKS='$(FEW_WORKBOOKS)' SKIPPED=%/terminal.py \
 	    CFLAGS='-O1 -g -fsanitize=thread' check-commands check-units
 
-bless: all
+bless: all $(BUILD)/python
 	@$(TRANSCRIBE) --rewrite $(TRANSCRIPTS) $(HOST_TRANSCRIPTS)
 
 # The tests start the program thousands of times, and linked so it starts a third sooner.
@@ -152,6 +158,7 @@ coverage:
 lint:
 	@echo clang-format; clang-format --dry-run -Werror $(ALL_CODE)
 	@echo flake8; $(PYTHON) -m flake8 --max-line-length 120 /dev/null $(NEW_PYTHON)
+	@echo mypy; $(PYTHON) -m mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(TYPED_PYTHON)
 	@echo links; $(PYTHON) -B tests/links.py
 	@echo layers; $(PYTHON) -B tests/layers.py
 	@echo warnings; $(SUBMAKE) -s BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' all > /dev/null
@@ -179,5 +186,5 @@ $(BUILD)/bench/library: $(BUILD)/tests/bench/library.o $(BUILD)/libtco.a
 
 bench: $(RIVALS)
 	@.ci/packages build bench
-	@$(SUBMAKE) -s $(BUILD)/tco $(BUILD)/bench/library > /dev/null
+	@$(SUBMAKE) -s $(BUILD)/tco $(BUILD)/python $(BUILD)/bench/library > /dev/null
 	@for part in tests/bench/bench_$(or $(ONLY),*).py; do $(PYTHON) -B $$part $(BUILD) || exit; done

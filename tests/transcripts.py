@@ -30,7 +30,7 @@ class Session:
         unwanted = ("NO_COLOR", "MAKEFLAGS", "MAKELEVEL", "MFLAGS", "TCO_PRICES", "XDG_CONFIG_HOME")
         self.environment = {name: value for name, value in os.environ.items() if name not in unwanted}
         self.environment.update(TOP=str(TOP), BUILD=str(build), HOME=folder, LC_ALL="C.UTF-8",
-                                SOURCE_DATE_EPOCH=TODAY, TERM="xterm",
+                                SOURCE_DATE_EPOCH=TODAY, TERM="xterm", PYTHONPATH=str(build / "python"),
                                 PATH=f"{build}:/usr/bin:{os.environ['PATH']}")
 
     def run_command(self, match):

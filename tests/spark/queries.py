@@ -5,31 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pyspark.sql import SparkSession, functions
+from pyspark.sql import SparkSession
+from system_tables import ACCOUNT, TABLES, create_contract, create_tables
 
 TCO = str(Path(sys.argv[1]).resolve())
-ACCOUNT = Path(__file__).resolve().parents[2] / "scenarios" / "account"
-MONEY = "decimal(38,18)"
-# The columns that are not text, with the types of the real tables.
-TYPES = {
-    "usage_quantity": MONEY, "usage_date": "date", "custom_tags": "map<string,string>", "driver": "boolean",
-    "usage_metadata": "struct<cluster_id:string,job_id:string,warehouse_id:string,node_type:string,job_run_id:string,"
-                      "dlt_pipeline_id:string,dlt_update_id:string,job_name:string,run_name:string,instance_pool_id:string,"
-                      "endpoint_name:string>",
-    "identity_metadata": "struct<run_as:string,created_by:string,owned_by:string,run_by:string>",
-    "product_features": "struct<is_serverless:boolean,is_photon:boolean,performance_target:string>",
-    "pricing": f"struct<default:{MONEY},promotional:struct<default:{MONEY}>,effective_list:struct<default:{MONEY}>>",
-    "compute": "struct<type:string,cluster_id:string,warehouse_id:string>", "total_task_duration_ms": "bigint",
-    "query_source": "struct<job_info:struct<job_id:string,job_run_id:string>,pipeline_info:struct<pipeline_id:string,update_id:string>>",
-    "cpu_user_percent": "double", "cpu_system_percent": "double", "mem_used_percent": "double"}
-TABLES = {"usage": "billing.usage", "list_prices": "billing.list_prices", "jobs": "lakeflow.jobs",
-          "job_run_timeline": "lakeflow.job_run_timeline", "query_history": "query.history",
-          "node_timeline": "compute.node_timeline"}
-
-# Columns of the real tables that the sample account lacks.
-LATER_COLUMNS = {"query_history": "query_source read_bytes written_bytes read_files pruned_files"
-                                  " spilled_local_bytes shuffle_read_bytes", "job_run_timeline": "compute_ids",
-                 "node_timeline": "network_received_bytes network_sent_bytes"}
 
 
 def tco(*words):
@@ -43,27 +22,14 @@ def answer(files, *words):
     return found | {"exact": json.loads(tco("usage", *files, "-f", "json"), parse_float=str)["total_usd"]}
 
 
-def typed(name):
-    kind = "timestamp" if name.endswith("_time") else TYPES.get(name, "string")
-    return (functions.from_json(name, kind) if "<" in kind else functions.col(name).cast(kind)).alias(name)
-
-
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     spark = (SparkSession.builder.master("local[2]").config("spark.ui.enabled", False).config("spark.driver.host", "127.0.0.1")
              .config("spark.driver.bindAddress", "127.0.0.1").config("spark.sql.session.timeZone", "UTC")
              .config("spark.sql.shuffle.partitions", 2).config("spark.sql.warehouse.dir", folder / "tables").getOrCreate())
     spark.sparkContext.setLogLevel("ERROR")
-    for file, table in TABLES.items():
-        spark.sql(f"CREATE DATABASE IF NOT EXISTS {table.split('.')[0]}")
-        text = spark.read.csv(str(ACCOUNT / f"{file}.csv"), header=True, multiLine=True)
-        for column in LATER_COLUMNS.get(file, "").split():
-            text = text if column in text.columns else text.withColumn(column, functions.lit(None).cast("string"))
-        text.select(*map(typed, text.columns)).write.saveAsTable(table)
-    # A contract at half of each regular price. The real table's struct has only this field.
-    spark.table(TABLES["list_prices"]).withColumn(
-        "pricing", functions.expr(f"named_struct('default', CAST(pricing.default / 2 AS {MONEY}))")
-    ).write.saveAsTable("billing.account_prices")
+    create_tables(spark, ACCOUNT)
+    create_contract(spark)
     for query in [*TABLES, "account_prices", "reduced"]:
         # Plain Spark calls its one catalog spark_catalog.
         recent, whole = (spark.sql(tco("sql", query, *days).replace(" system.", " spark_catalog."))

@@ -92,7 +92,6 @@ def main(version: str, prefix: Path, out: Path) -> None:
     shutil.copytree(TOP / "python" / "tco", package, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copytree(prefix / "share/tco/schemas", package / "schemas")
     shutil.copytree(prefix / "lib/tco", lib / "tco")  # DuckDB, where the installed library looks for it
-    run("patchelf", "--set-soname", private_name("libduckdb.so"), lib / "tco/libduckdb.so")
 
     origins: dict[str, Path] = {}
     run("strip", "--strip-unneeded", "-o", lib / COMMANDS, prefix / "lib" / COMMANDS)

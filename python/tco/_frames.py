@@ -8,6 +8,7 @@ import decimal
 import json
 import math
 import os
+import pickle
 import sys
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol, TypeGuard
@@ -42,13 +43,13 @@ def plain(value: Any) -> Any:
     """In the types that JSON has, with None for each way of saying that a value is missing."""
     if value is None or isinstance(value, (str, int)):
         return value
-    if isinstance(value, (dict, Mapping)):
-        return {str(key): member if type(member) is str else plain(member)
-                for key, member in value.items() if member is not None}
     if isinstance(value, float):
         # pandas makes floats of whole numbers beside a gap. One that this has rounded stays a float, for tco to refuse.
         is_whole = value.is_integer() and abs(value) < _EXACT_IN_A_DOUBLE
         return int(value) if is_whole else None if math.isnan(value) else float(value)
+    if isinstance(value, (dict, Mapping)):
+        return {str(key): member if type(member) is str else plain(member)
+                for key, member in value.items() if member is not None}
     if isinstance(value, decimal.Decimal):
         return None if value.is_nan() else format(value, "f")
     if hasattr(value, "asDict"):  # a Row of Spark's
@@ -75,20 +76,29 @@ def _quoted(text: str) -> str:
 
 def _cell(value: Any) -> str:
     value = plain(value)
-    if value is None:
-        return ""
-    return _quoted(value if isinstance(value, str) else _encode(value))
+    if type(value) in (int, float):
+        return repr(value)
+    return "" if value is None else _quoted(value if isinstance(value, str) else _encode(value))
+
+
+def _distinct(column: Any) -> tuple[Any, list[Any]]:
+    """Each row's place among the column's distinct values, or -1 for a gap; and those values."""
+    try:
+        places, values = column.factorize()
+        return places, values.tolist()
+    except (TypeError, NotImplementedError):  # structs and maps have no hash, but their bytes have
+        values = column.tolist()
+        keys = list(map(pickle.dumps, values))
+        by_key = dict(zip(keys, values))
+        place_of = dict(zip(by_key, range(len(by_key))))
+        return list(map(place_of.__getitem__, keys)), list(by_key.values())
 
 
 def _pandas_cells(column: Any, end: str) -> Any:
     """Most columns of a bill repeat a few values, so each is made text once."""
-    try:
-        places, values = column.factorize()
-    except (TypeError, NotImplementedError):  # structs and maps have no hash
-        places, values = slice(-1), column
-    texts = [_cell(value) + end for value in values.tolist()]
-    texts.append(end)  # a gap has the place -1
-    return sys.modules["numpy"].array(texts, dtype=object)[places]
+    places, values = _distinct(column)
+    texts = [f"{_quoted(value) if type(value) is str else _cell(value)}{end}" for value in values]
+    return sys.modules["numpy"].array([*texts, end], dtype=object)[places]
 
 
 def _pandas_text(frame: Any) -> Iterator[str]:

@@ -8,14 +8,16 @@ from ._errors import ArgumentError, InputError, PartialInputError, warn
 from ._report import Report
 
 _BAD_INPUT, _BAD_ARGUMENTS = 1, 2
+OVERLAYS = "overlays"  # the key for the one output that is a list, that of `prices import`
 
 
 def answer(request: dict[str, Any], temporary_folders: Iterable[str] = ()) -> Report:
-    text = _library.call(request | {"formats": ["table", "html"], "full_reply": True})
+    text = _library.call(request | {"full_reply": True})
     for folder in temporary_folders:
         text = text.replace(folder + "/", "")
     reply = json.loads(text)
     status, messages, output = reply["exit_status"], reply["messages"], reply["output"]
+    output = {OVERLAYS: output} if isinstance(output, list) else output
     if list(output) == ["error"]:
         why = output["error"]["status"]
         kind = ArgumentError if status == _BAD_ARGUMENTS else InputError

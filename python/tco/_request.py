@@ -1,13 +1,14 @@
 """Makes a request of a function's arguments. What is in memory becomes a file."""
+import io
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 from ._errors import InputError
 from ._flags import flag_words, word
 from ._frames import csv_text, is_frame, plain, write_csv
-from ._reply import answer
+from ._reply import OVERLAYS, answer
 from ._report import Report
 from ._spark import Export, fetch, is_session
 
@@ -56,8 +57,9 @@ class _Files:
         if isinstance(value, Mapping):
             if value and all(map(is_frame, value.values())) and "workloads" not in value:
                 return [self.add_frame(frame, name) for name, frame in value.items()]
-            return [self.add_text(label, json.dumps(dict(value), default=self.json_value, allow_nan=False))]
-        if isinstance(value, (list, tuple, set)) or hasattr(value, "__next__") and not hasattr(value, "read"):
+            content = value[OVERLAYS] if list(value) == [OVERLAYS] else dict(value)
+            return [self.add_text(label, json.dumps(content, default=self.json_value, allow_nan=False))]
+        if isinstance(value, (list, tuple, Set, ValuesView, Iterator)) and not isinstance(value, io.IOBase):
             return [each for item in value for each in self.words(item, label)]
         raise TypeError(f"tco takes a path, a mapping, a pandas or Spark DataFrame or a Spark session, "
                         f"and not {type(value).__module__}.{type(value).__name__}")
@@ -77,8 +79,9 @@ def run(command: str, inputs: Mapping[str, Any], flags: Mapping[str, Any], words
     arguments += map(word, words)
     if any("\0" in each for each in arguments):  # at which the library's word would end
         raise ValueError("an argument has a NUL in it")
-    # A next step is a command line, which could not name what is in memory.
-    request = {"arguments": arguments, "files": files.inline, "next_steps": not files.inline and not files.exports}
+    request = {"arguments": arguments, "files": files.inline,
+               "formats": [] if flags.get("format") else ["table", "html"],
+               "next_steps": not files.inline and not files.exports}  # a command line cannot name what is in memory
     try:
         return answer(request, map(os.fspath, files.exports))
     except InputError as error:

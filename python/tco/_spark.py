@@ -1,5 +1,6 @@
 """Runs the queries of `tco sql` on a Spark session, with only the calls that Spark Connect has too."""
 import datetime
+import importlib
 import os
 import re
 import weakref
@@ -30,7 +31,7 @@ class Export:
     """A temporary folder of tables, which is deleted with this object. A command takes it as it takes a path."""
 
     def __init__(self) -> None:
-        # Here, as they would double the time that `import tco` takes.
+        # Here, as they are slow to import and few calls need them.
         import shutil
         import tempfile
         self._folder = tempfile.mkdtemp(prefix="tco-")
@@ -55,7 +56,7 @@ def fetch(spark: Session, *queries: str, reduced: bool = True, since: str | date
     Without `queries`, it takes the usage summed by day, the prices and the names; with `reduced=False`, every
     table. `catalog` is where the system tables are, or views of them.
     """
-    from pyspark.errors import AnalysisException  # type: ignore[import]
+    refusal = importlib.import_module("pyspark.errors").AnalysisException
     texts = _query_texts(queries, flag_words("since", since) + flag_words("until", until))
     if not queries:
         texts = {name: text for name, text in texts.items() if name not in (_LARGE if reduced else ("reduced",))}
@@ -69,7 +70,7 @@ def fetch(spark: Session, *queries: str, reduced: bool = True, since: str | date
             if is_needed or name != "account_prices" or spark.catalog.tableExists(f"{catalog}.billing.{name}"):
                 rows = spark.sql(re.sub(r"(?<=\s)system(?=\.\w+\.)", lambda _: catalog, text))
                 is_kept = write_csv(rows, path) or is_needed
-        except AnalysisException as error:
+        except refusal as error:
             if is_needed:
                 raise
             warn(f"The query {name} is left out, as Spark refused it: {str(error).strip().splitlines()[0]}")

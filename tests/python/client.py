@@ -133,6 +133,21 @@ class Commands(Case):
         bill = tco.import_("account")
         self.assertEqual(tco.plan(bill)["today"], tco.plan("account")["today"])
 
+    def test_mappings_and_frames_in_the_other_places_of_a_file(self):
+        cluster = {"node_type_id": "i3.xlarge", "num_workers": 2}
+        job = {"name": "j", "tasks": [{"task_key": "t", "new_cluster": cluster}]}
+        Path("job.json").write_text(json.dumps(job))
+        Path("bill.json").write_text(program("import account"))
+        self.assertEqual(tco.import_(job, runtime="1h", into=printed("import account")),
+                         printed("import job.json --runtime 1h --into bill.json"))
+        prices = tco.prices("import", table("list_prices", dtype=str))
+        self.assertEqual(prices, {"overlays": printed("prices import account/list_prices.csv")})
+        prices["overlays"][0]["usd_per_dbu"]["jobs"] = 0.5
+        Path("prices.json").write_text(json.dumps(prices["overlays"]))
+        self.assertEqual(tco.plan("tpcds.json", pricing=prices)["today"],
+                         printed("plan tpcds.json --pricing prices.json")["today"])
+        self.assertNotEqual(tco.plan("tpcds.json", pricing=prices)["today"], tco.plan("tpcds.json")["today"])
+
     def test_errors_are_exceptions(self):
         for call, kind, status, text in (
                 (lambda: tco.plan("missing.json"), tco.InputError, "io_error", "^missing.json: cannot open it"),
@@ -181,6 +196,7 @@ class Commands(Case):
         moves = pandas.DataFrame(report.tables["recommendation.moves"])
         self.assertAlmostEqual(moves.saves_usd.sum(), report["recommendation"]["saves_usd"])
         self.assertEqual((f"{tco.sql()}\n", tco.sql()._repr_html_()), (program("sql"), None))
+        self.assertIsNone(tco.plan("tpcds.json", format="json").html)
         self.assertEqual(json.loads(str(tco.init())), printed("init"))
         self.assertEqual(f"{tco.plan('tpcds.json', format='csv')}\n", program("plan tpcds.json -f csv"))
 

@@ -70,6 +70,7 @@ class Notebook(unittest.TestCase):
     def test_1_spark_dataframes(self):
         self.assertEqual(rounded(tco.usage(*self.tables, by=KEYS)), self.exported)
         self.assertEqual(tco.import_(self.tables), tco.import_(ACCOUNT))
+        self.assertEqual(tco.prices("import", self.tables[1]), tco.prices("import", ACCOUNT / "list_prices.csv"))
         self.assertEqual(tco.usage(self.tables[0].limit(0), ACCOUNT)["total_usd"], tco.usage(ACCOUNT)["total_usd"])
         odd = self.tables[0].selectExpr("*", "NULL AS `a.b`", "X'ff0a' AS `a.b`", "parse_json('[1]') AS `c,\"d`")
         self.assertEqual(rounded(tco.usage(odd, self.tables[1:], by=KEYS)), self.exported)

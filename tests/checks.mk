@@ -3,7 +3,7 @@
 # make sanitize  the same under ASan and UBSan
 # make test-samples SAMPLES=DIR  read real exports and event logs that are not ours to ship
 # make test-spark  run the queries of `tco sql`, the Python package and the docs' downloads against real Apache Spark
-# make test-release  install from the archive, a clone, the .deb and the wheel, as root; run the scanner on arm64
+# make test-release  install from the archive, a clone, the .deb and the wheel; run the scanner on arm64
 # make fuzz      each parser for FUZZ_SECONDS, or ONLY=usage; what it finds becomes a test
 # make test-threads  the command tests under ThreadSanitizer
 # make coverage  which lines and branches the tests reach, by folder and as HTML; COVERED=check-units for a part
@@ -108,11 +108,13 @@ test-spark: $(BUILD)/tco $(BUILD)/python $(RIVALS)
 	@for test in tests/spark/*.py; do \
 	    SPARK_LOCAL_IP=127.0.0.1 micromamba run -p $(abspath $(RIVALS)) python -B $$test $(BUILD)/tco || exit; done
 
-test-release: dist all
+RELEASE_INPUTS := $(BUILD)/release-inputs
+test-release: dist
 	@.ci/packages build release
-	@$(SUBMAKE) -s deb wheel
-	@tests/release/install.sh $(BUILD)/tco-$(VERSION).tar.gz
-	@tests/release/packages.sh $(DIST)/tco_*.deb $(DIST)/tco-*.whl
+	@$(MAKE) -s deb && $(MAKE) -s wheel
+	@rm -rf $(RELEASE_INPUTS) && $(PYTHON) -B tests/release/inputs.py $(DUCKDB) $(RELEASE_INPUTS)
+	@tests/release/install.sh $(BUILD)/tco-$(VERSION).tar.gz $(RELEASE_INPUTS)
+	@$$([ $$(id -u) = 0 ] || echo sudo) tests/release/packages.sh $(DIST) $(RELEASE_INPUTS)
 	@aarch64-linux-gnu-gcc $(PROJECT_CPPFLAGS) $(WARNINGS) -Werror -O2 -static tests/release/scanner.c \
 	    src/base/scan.c src/io/json_scan.c -o $(BUILD)/scanner-arm64
 	@printf 'arm64: '; qemu-aarch64 $(BUILD)/scanner-arm64

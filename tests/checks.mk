@@ -28,7 +28,7 @@ NEW_PYTHON += tests/definition/bundles.py tests/definition/resources.py tests/cl
 NEW_PYTHON += $(wildcard tests/feed/*.py tests/bench/*price*.py) tests/samples/price_feeds.py
 TYPED_PYTHON := python/tco packaging/make_wheel.py
 NEW_PYTHON += $(TYPED_PYTHON) $(wildcard tests/python/*.py tests/release/*.py) tests/output_schemas.py tests/bench/bench_python.py
-NEW_PYTHON += tests/spark/notebook.py tests/spark/system_tables.py
+NEW_PYTHON += tests/bill/duckdb_library.py tests/spark/notebook.py tests/spark/system_tables.py
 # Polars, DuckDB and Spark, which Debian lacks.
 RIVALS ?= $(BUILD)/rivals
 export RIVALS

@@ -240,7 +240,9 @@ static const char *const queries[QUERY_COUNT] = {
 
 void queries_write(size_t query, day_range days, buffer *out)
 {
-    const int32_t ends[] = {days.first, days.last};
+    enum { USUAL_DAYS = 90 }; /* as the open end has it */
+    const bool has_only_end = days.first == INT32_MIN && days.last != INT32_MAX;
+    const int32_t ends[] = {has_only_end ? days.last - USUAL_DAYS : days.first, days.last};
     const char *const open_ends[] = {"date_sub(current_date(), 90)", "current_date()"};
     const char *at = queries[query];
     for (size_t end = 0;

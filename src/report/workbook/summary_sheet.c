@@ -78,7 +78,7 @@ static cell_shape money_shape(const ranking *ranked)
 static void write_header(pen *to, const char *first, const char *last)
 {
     book *in = to->in;
-    const char *const titles[] = {"A month", "A year", NULL, "Share saved"};
+    const char *const titles[] = {"A month", "A year", NULL, "Share of a month saved"};
     pen_set_lines(to, 2);
     pen_heading(to, (heading){first, 0}, SHAPE_TEXT);
     for (size_t i = 0; i < COUNT_OF(titles); i++) {

@@ -121,9 +121,8 @@ static bool row_varies(const batch_eval *batch, size_t row)
 }
 
 static void bind_rows(batch_eval *batch, term_id id, series of_all, const uint32_t *rows,
-                      arena *memory)
+                      size_t count, arena *memory)
 {
-    const size_t count = batch->values.rows[AXIS_WORKLOAD];
     double *values = of_all.column == NULL ? NULL : arena_alloc(memory, count, sizeof *values);
     for (size_t i = 0; values != NULL && i < count; i++) {
         values[i] = series_at(&of_all, rows[i]);
@@ -141,10 +140,11 @@ static void add_fixed_rows(batch_eval *batch, const uint32_t *rows, size_t count
     frame_forget_all(&batch->values);
     batch->values.rows[AXIS_WORKLOAD] = count;
     for (const batch_input *in = batch->inputs; in < batch->inputs + batch->input_count; in++) {
-        bind_rows(batch, in->id, *evaluation_input(&result->priced, in->tag), rows, &memory);
+        bind_rows(batch, in->id, *evaluation_input(&result->priced, in->tag), rows, count, &memory);
     }
     if (batch->choice != TERM_ZERO) {
-        bind_rows(batch, batch->choice, (series){.column = result->advised.choice}, rows, &memory);
+        bind_rows(batch, batch->choice, (series){.column = result->advised.choice}, rows, count,
+                  &memory);
     }
     frame_evaluate(&batch->values, list->operands, list->count);
     for (size_t i = 0; i < list->count; i++) {

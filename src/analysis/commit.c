@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/commit_prices.h"
 #include "analysis/commit_simulation.h"
 #include "base/error.h"
 #include "base/order.h"
@@ -79,7 +78,7 @@ static bool open_varying(commit_sizing *out, tco_error *err)
         ok = of_demand || scenario_source(&out->varied, key, 0) == NULL ||
              scenario_set(&out->varied, fields[key].path, "", err);
     }
-    ok = ok && commit_restate_at_list(&out->varied, &out->negotiated_discount, err);
+    ok = ok && commit_restate_at_list(&out->varied, &out->restated, err);
     size_t index = 0;
     const evaluation_request request = {
         .measure = METRIC_PLAN, .choice = choice_of_today(&out->varied, &out->varied.memory)};

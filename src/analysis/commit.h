@@ -5,6 +5,7 @@
 
 #include "analysis/assumed_inputs.h"
 #include "analysis/commit_claim.h"
+#include "analysis/commit_prices.h"
 #include "analysis/sampler.h"
 #include "analysis/simulation.h"
 #include "analysis/tasks.h"
@@ -48,9 +49,8 @@ typedef struct {
     const provenance *published_source; /* of the published offers, if they are used */
     bool has_commit;                    /* the scenario has one already */
     bool has_negotiated;                /* some usage may be at prices that no discount comes off */
-    double negotiated_discount; /* what negotiated prices come to, where offers replace them; else
-                                   NaN */
-    bool demand_varies;         /* between draws */
+    restated_prices restated;
+    bool demand_varies; /* between draws */
     size_t draws;
     size_t possible_draws; /* in which all the work can run; only these count */
     scenario varied;

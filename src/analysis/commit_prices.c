@@ -33,11 +33,11 @@ static bool price_first_month(const scenario *state, first_month *out, tco_error
     return ok;
 }
 
-bool commit_restate_at_list(scenario *state, double *discount, tco_error *err)
+bool commit_restate_at_list(scenario *state, restated_prices *out, tco_error *err)
 {
     first_month paid = {0};
     first_month listed = {0};
-    *discount = NAN;
+    *out = (restated_prices){NAN, 0, 1};
     if (!price_first_month(state, &paid, err)) {
         return false;
     }
@@ -52,7 +52,10 @@ bool commit_restate_at_list(scenario *state, double *discount, tco_error *err)
     const double share_off = 1 - (paid_usd - listed.negotiated_usd) / listed.list_usd;
     state->dbus_at_list =
         listed.negotiated_usd < paid.negotiated_usd && share_off >= 0 && share_off < 1;
-    *discount = state->dbus_at_list ? share_off : NAN;
-    return !state->dbus_at_list ||
-           scenario_set(state, fields[KEY_DISCOUNT_DBU].path, format_exact(share_off).text, err);
+    if (!state->dbus_at_list) {
+        return true;
+    }
+    *out = (restated_prices){share_off, (listed.list_usd - paid.list_usd) / paid.negotiated_usd,
+                             listed.negotiated_usd / paid.negotiated_usd};
+    return scenario_set(state, fields[KEY_DISCOUNT_DBU].path, format_exact(share_off).text, err);
 }

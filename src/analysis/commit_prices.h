@@ -4,8 +4,15 @@
 
 #include "model/evaluation.h"
 
-/* Where most of the usage is at negotiated prices, puts `state` at list prices, with the one
- * discount at which it costs the same. `*discount` is that, or NaN where nothing is changed. */
-bool commit_restate_at_list(scenario *state, double *discount, tco_error *err);
+typedef struct {
+    double discount; /* at which list prices cost the same; NaN where offers replace nothing */
+    /* What a dollar of negotiated usage then is: so much at list, and so much that has no list
+     * price. */
+    double list_usd, negotiated_usd;
+} restated_prices;
+
+/* Where most of the usage is at negotiated prices, puts `state` at list prices and that discount.
+ */
+bool commit_restate_at_list(scenario *state, restated_prices *out, tco_error *err);
 
 #endif

@@ -103,7 +103,7 @@ void published_write(const published_range *of, double needed_speedup, buffer *t
         buffer_puts(text, of->is_independent ? "Independent" : "Vendor");
     } else {
         buffer_printf(text,
-                      needed_speedup < 1 ? "It could run slower, down to %s today's speed; %s"
+                      needed_speedup < 1 ? "It would save even at %s today's speed; %s"
                                          : "It must run %s as fast as today; %s",
                       format_factor(needed_speedup).text,
                       of->is_independent ? "independent" : "vendor");

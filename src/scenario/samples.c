@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define Z_95 1.959963984540054
 #define NEARLY_ALL (1 - 1e-6) /* a mean stays above 0 */
 #define Z_MOST 8.0            /* a chance of 1e-15 */
 

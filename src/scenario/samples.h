@@ -7,6 +7,8 @@
 
 enum { SAMPLES_FEWEST = 3 }; /* to say how much runs vary */
 
+#define Z_95 1.959963984540054 /* standard errors on each side of a 95% interval */
+
 /* Of amounts that cannot be negative. Starts zeroed. */
 typedef struct {
     double count, mean;

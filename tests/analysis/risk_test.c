@@ -8,7 +8,7 @@
 
 enum { DRAWS = 200000 };
 
-#define Z_95 1.6448536269514722
+#define Z_P95 1.6448536269514722
 
 /* A classic hour costs $1 and a Photon hour $2. `defaults` goes before the rest of them. */
 #define JOBS(defaults, workloads)                                                                  \
@@ -48,7 +48,7 @@ static double normal_cdf(double z)
 
 TEST(a_lognormal_has_its_interval_median_and_mean)
 {
-    const double sigma = log(2) / Z_95;
+    const double sigma = log(2) / Z_P95;
     simulate(load(JOBS("", "{'runtime': '30m to 2h'}")), 1, 2);
     const cost_distribution *classic = spread_of(OPTION_CLASSIC);
     assert_within(classic->p5_usd, 0.5, 0.004);
@@ -96,7 +96,7 @@ TEST(samples_are_bootstrapped_for_their_mean)
 TEST(the_chance_of_being_cheapest_and_the_input_to_measure)
 {
     /* Photon wins where its speed-up, with median 2.5, is above 2. The runtime scales both. */
-    const double sigma = log(2) / Z_95;
+    const double sigma = log(2) / Z_P95;
     simulate(load(JOBS("", "{'name': 'a', 'runtime': '0.99h to 1.01h', 'speedup': {'photon': '1.25 "
                            "to 5'}, 'read': '1 GiB to 9 GiB'}")),
              4, 2);

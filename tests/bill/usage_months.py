@@ -341,6 +341,12 @@ class Track(Case):
         self.assertAlmostEqual(move["realized_usd"], classic - photon)
         self.assertIn(f"moving etl back, as it costs ${photon - classic:.2f} a month more", self.found["verdict"])
 
+    def test_growth_is_not_counted_against_a_move(self):
+        """The data grows 1% a day, and is the scenario's on the day of the move."""
+        classic, photon = 300 * (VM_USD + DBU_USD), 300 * (VM_USD + 2.9 * DBU_USD)
+        later = [(PHOTON, 0.5 * 1.01 ** day) if day >= 0 else (JOBS, 1.01 ** day) for day in range(-40, 30)]
+        self.assertAlmostEqual(self.track(later)[1], classic - photon / 2, 2)
+
     def test_days_after_until_are_not_idle_days(self):
         self.assertEqual(self.track([(PHOTON, 0.5)] * 40, words=("--until", at(9).date()))[0], "made")
 

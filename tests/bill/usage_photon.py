@@ -121,7 +121,7 @@ class Verdicts(PhotonCase):
             self.assertEqual(self.job(runs, key="compared"), compared)
 
     def test_an_old_trial_that_is_unlike_the_runs_since_the_move_is_left_out(self):
-        for trial_hours, photon_runs in ((0.5, 20), (0.94, 20), (0.96, 25)):
+        for trial_hours, photon_runs in ((0.5, 20), (0.9, 20), (0.92, 25)):
             hours = [1] * 10 + [trial_hours] * 5 + [1] * 10 + [1] * 20
             [job] = self.jobs([{"day": day, "photon": 10 <= day < 15 or day >= 25, "hours": each}
                                for day, each in enumerate(hours)])
@@ -137,6 +137,17 @@ class Verdicts(PhotonCase):
             self.assertNotEqual(self.job(runs, "--spot-discount", "0%"), "keep")
             advice = self.tco("scenario", *self.save_runs(runs), "--spot-discount", "0%", "-f", "json").stdout
             self.assertEqual(json.loads(advice)["recommendation"]["moves"], [])
+
+    def test_steady_growth_makes_no_winner_of_equal_engines(self):
+        """40 jobs grow 4% a month, and their runs vary by 3%. Unadjusted, nearly all would be moved."""
+        rng = random.Random(1)
+        runs = [{"day": day, "job": job, "photon": 40 <= day < 54,
+                 "hours": 1.04 ** (day / 30) * rng.lognormvariate(0, 0.03) / (DEARER if 40 <= day < 54 else 1)}
+                for job in range(1, 41) for day in range(90)]
+        jobs = self.jobs(runs, "--spot-discount", "0%", "--top", "0")
+        self.assertLessEqual(sum(job["verdict"] in DECIDED for job in jobs), 2)
+        advice = self.tco("scenario", *self.save_runs(runs), "--spot-discount", "0%", "-f", "json").stdout
+        self.assertLessEqual(len(json.loads(advice)["recommendation"]["moves"]), 2)
 
     def test_by_turns_is_more_than_a_trial_and_a_move(self):
         for engines, hours, expected in (("cccpppcccp", 2, ("all", "turn off")),

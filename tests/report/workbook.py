@@ -213,6 +213,10 @@ def imports(phrase, **figures):
     return check
 
 
+def offer_saves(book, usd):
+    assert math.isclose(book["Offers", 4, 9], usd), book["Offers", 4, 9]
+
+
 def offers_agree(book, folder):
     """At certain growth, with `tco commit`."""
     done = tco("commit", ROOT / "scenarios/portfolio.json", "--offer", "30000:12:20%", "--offer", "900000:48:30%",
@@ -273,6 +277,9 @@ BY_HAND = [
      imports("1 value", monthly_usd_today=11 * 0.565 * (0.288 + 0.9 * 0.435))),
     ("portfolio", {"plan_growth": 0.25} | {("Offers", 4 + row, 1 + part): value for row, offer in enumerate(
         [(30000, 12, 0.2), (900000, 48, 0.3)]) for part, value in enumerate(offer)}, offers_agree),
+    # A year is 3,240 DBUs. They list at $0.15 and cost $0.12, or at 40% off $0.09.
+    ("negotiated", {("Offers", 4, 1): 291.6, ("Offers", 4, 2): 12, ("Offers", 4, 3): 0.4},
+     lambda book, folder: offer_saves(book, 3240 * 0.03)),
     ("three-jobs", {}, says("Move mart to Quanton on own infrastructure", "from $2,826 to $1,998", "counted as nothing",
                             monthly_usd_chosen=1997.53)),
     ("three-jobs", {"plan_migration_quanton_infra_one_time_usd": 2000}, says("costs $2,000", "paid back in month 3")),
@@ -342,6 +349,8 @@ def written_scenarios():
     # A node-hour is $0.312 and $0.15 of DBUs, or $0.435 on Photon: 0.55 h wins on demand, and loses on spot.
     yield "spot", pair | {"defaults": {"spot_discount": "assumed 0% from 0% to 90% because no bill shows it"},
                           "workloads": [job | {"runtime": {"classic": "1h", "photon": "0.55h"}}]}
+    yield "negotiated", pair | {"prices": {"negotiated": True, "usd_per_dbu": {"jobs": 0.12}},
+                                "workloads": [job | {"runtime": "1h"}]}
     yield "late", pair | {"workloads": [
         job | {"current": "photon", "sla": "1h", "runtime": {"classic": "1.1h", "photon": "0.9h"}}]}
     yield "paid", pair | {"discounts": {"serverless": 0.3}, "options": ["classic", "serverless"], "workloads": [

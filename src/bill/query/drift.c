@@ -1,32 +1,29 @@
-/* Data grows, so runs that are far from a change of engine may have done other work. */
+/* Data may change in a step, so runs that are far from a change of engine may have done other work.
+ */
 
 #include "bill/query/runs.h"
 #include "scenario/samples.h"
 
 enum { NEAR_RUNS = 7, NEAR_DAYS = 7 };
 
-static const double DRIFT_RATIO = 1.05;
-static const double STANDARD_ERRORS = 2;
-
-static bool is_compared(const run_facts *run)
-{
-    return run->engines != 0 && run_is_typical(run);
-}
+static const double DRIFT_RATIO = 1.1;
+static const double STANDARD_ERRORS = 3;
 
 /* The variance of a run, from the differences between neighbours (von Neumann, 1941). The plain
- * variance would take in the very step or growth that is looked for. */
+ * variance would take in the very step that is looked for. */
 static double run_variance(const job_runs *job, uint8_t engines)
 {
     const run_facts *last = NULL;
     double squares = 0;
     double pairs = 0;
     for (const run_facts *run = job->first; run < job->end; run++) {
-        if (is_compared(run) && last != NULL && run->engines == engines &&
+        if (run_is_compared(run) && last != NULL && run->engines == engines &&
             last->engines == engines) {
-            squares += (run->dbus - last->dbus) * (run->dbus - last->dbus);
+            squares +=
+                (run_dbus_now(run) - run_dbus_now(last)) * (run_dbus_now(run) - run_dbus_now(last));
             pairs++;
         }
-        last = is_compared(run) ? run : last;
+        last = run_is_compared(run) ? run : last;
     }
     return pairs > 0 ? squares / (2 * pairs) : 0;
 }
@@ -36,8 +33,8 @@ static void mark_if_unlike(job_runs some, uint8_t engines, sample_summary near, 
 {
     sample_summary far = {0};
     for (const run_facts *run = some.first; run < some.end; run++) {
-        if (is_compared(run) && run->engines == engines) {
-            samples_add(&far, run->dbus);
+        if (run_is_compared(run) && run->engines == engines) {
+            samples_add(&far, run_dbus_now(run));
         }
     }
     if (near.count < SAMPLES_FEWEST || far.count < SAMPLES_FEWEST) {
@@ -63,8 +60,8 @@ static void mark_side(const job_runs *job, const run_facts *edge, ptrdiff_t step
             break;
         }
         farthest = run;
-        if (is_compared(run) && run->engines == edge->engines) {
-            samples_add(&near, run->dbus);
+        if (run_is_compared(run) && run->engines == edge->engines) {
+            samples_add(&near, run_dbus_now(run));
         }
     }
     /* Apart, as an old trial on today's engine would hide among the runs since the move. */
@@ -75,23 +72,16 @@ static void mark_side(const job_runs *job, const run_facts *edge, ptrdiff_t step
     mark_if_unlike((job_runs){job->first + high + 1, job->end}, edge->engines, near, variance);
 }
 
-static void mark_job(const job_runs *job)
+void runs_mark_drift(const job_runs *job)
 {
     const run_facts *after = NULL;
     for (const run_facts *run = job->end; run > job->first;) {
         run--;
-        if (is_compared(run) && after != NULL && run->engines != after->engines) {
+        if (run_is_compared(run) && after != NULL && run->engines != after->engines) {
             mark_side(job, run, -1);
             mark_side(job, after, 1);
             return;
         }
-        after = is_compared(run) ? run : after;
-    }
-}
-
-void runs_mark_drift(const run_list *list)
-{
-    for (job_runs job = {NULL, NULL}; runs_next_job(list, &job);) {
-        mark_job(&job);
+        after = run_is_compared(run) ? run : after;
     }
 }

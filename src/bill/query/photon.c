@@ -220,13 +220,13 @@ static compared_runs classify_runs(const job_runs *job, size_t changes, compared
 
 static void add_run(engine_runs *to, const run_facts *run, double workers_usd)
 {
-    const double all_in_usd = run->usd + run->machines_usd;
-    samples_add(&to->dbus, run->dbus);
+    const double all_in_usd = (run->usd + run->machines_usd) / run->size;
+    samples_add(&to->dbus, run_dbus_now(run));
     samples_add(&to->all_in_usd, all_in_usd);
-    samples_add(&to->workers_usd, workers_usd);
-    samples_add(&to->rest_usd, all_in_usd - workers_usd);
+    samples_add(&to->workers_usd, workers_usd / run->size);
+    samples_add(&to->rest_usd, all_in_usd - workers_usd / run->size);
     if (run->has_timeline) {
-        samples_add(&to->minutes, run->duration_ms / MS_PER_MINUTE);
+        samples_add(&to->minutes, run->duration_ms / MS_PER_MINUTE / run->size);
         samples_add(&to->nodes, run_nodes(run));
     }
     to->node_types |= run->node_types;
@@ -246,6 +246,9 @@ static void gather_runs(photon_comparison *result, engine_runs *engines, const j
         const double workers_usd = fmax(
             run->machines_usd - run->paid_usd - driver_usd(run, &machines[run - job->first]), 0);
         result->has_estimate = result->has_estimate || run->machines_usd != run->paid_usd;
+        if (run->size != 1 && result->compared == COMPARED_ALL) {
+            result->compared = COMPARED_AT_LATEST_SIZE;
+        }
         if (run->drifted) {
             result->compared = COMPARED_NEAR_CHANGE;
         } else if (run_is_typical(run)) {

@@ -176,6 +176,7 @@ bool runs_find(run_list *out, account *billed)
     for (uint32_t run = 0; run < count; run++) {
         out->places[run] = NO_KEY;
         runs[run].run = run;
+        runs[run].size = 1;
         runs[run].job = store->jobs.items[store->run_jobs.items[run]].family;
         if (finish_run(billed, &runs[run], &sums[run])) {
             runs[out->runs.count++] = runs[run];
@@ -187,8 +188,12 @@ bool runs_find(run_list *out, account *billed)
         out->places[runs[place].run] = place;
     }
     mark_streams(out);
-    runs_mark_drift(out);
-    return true;
+    bool ok = true;
+    for (job_runs job = {NULL, NULL}; ok && runs_next_job(out, &job);) {
+        ok = runs_find_trend(&job);
+        runs_mark_drift(&job);
+    }
+    return ok;
 }
 
 void runs_free(run_list *list)

@@ -37,6 +37,8 @@ typedef struct {
     double duration_ms; /* NaN without a whole timeline */
     double lost_ms;     /* in attempts that did not succeed */
     float billed_days;  /* from its first bill to its last, without a repair */
+    float size; /* its data, as a share of the latest run's, by the trend; 1 where there is none */
+    float trend_error; /* the standard error of that trend, as a share a day */
     uint32_t attempts;
     run_end end;
     bool cut;       /* the usage may lack its start or its end */
@@ -63,8 +65,10 @@ bool runs_next_job(const run_list *list, job_runs *job);
 /* As runs_next_job(), passing over pipelines. */
 bool runs_next_job_not_pipeline(const usage_store *store, const run_list *runs, job_runs *job);
 
-/* drift.c: sets `drifted`. */
-void runs_mark_drift(const run_list *list);
+/* For jobs that changed engine. trend.c sets `size`, and is false when memory runs out; drift.c
+ * then sets `drifted`. */
+bool runs_find_trend(const job_runs *job);
+void runs_mark_drift(const job_runs *job);
 
 /* On average. */
 double run_nodes(const run_facts *run);
@@ -73,6 +77,17 @@ double run_nodes(const run_facts *run);
 static inline bool run_is_typical(const run_facts *run)
 {
     return !run->cut && (run->has_timeline ? run->end == END_SUCCEEDED : true);
+}
+
+static inline bool run_is_compared(const run_facts *run)
+{
+    return run->engines != 0 && run_is_typical(run);
+}
+
+/* What it would have been billed on the data of the latest run. */
+static inline double run_dbus_now(const run_facts *run)
+{
+    return run->dbus / run->size;
 }
 
 /* Whether two runs could have done the same work on two engines; a test or a backfill is further

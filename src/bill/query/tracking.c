@@ -141,7 +141,8 @@ static bool index_jobs(tracker *work)
 
 /* Of the unbroken stretch on one engine from `*at`, which it moves past. With enough runs, only the
  * stretch's last month counts. Failed runs count, as they are paid for. */
-static sample_summary take_stretch(const run_refs *runs, size_t *at, uint8_t engine)
+static sample_summary take_stretch(const run_refs *runs, size_t *at, uint8_t engine,
+                                   sample_summary *start_days)
 {
     sample_summary dbus = {0};
     for (const size_t first = *at; *at < runs->count && runs->items[*at].run->engines == engine;
@@ -150,7 +151,8 @@ static sample_summary take_stretch(const run_refs *runs, size_t *at, uint8_t eng
             (double)(runs->items[first].run->start_ms - runs->items[*at].run->start_ms) /
             MS_PER_DAY;
         if (days < DAYS_PER_MONTH || dbus.count < SAMPLES_FEWEST) {
-            samples_add(&dbus, runs->items[*at].run->dbus);
+            samples_add(start_days, (double)runs->items[*at].run->start_ms / MS_PER_DAY);
+            samples_add(&dbus, run_dbus_now(runs->items[*at].run));
         }
     }
     return dbus;
@@ -160,7 +162,9 @@ static void measure_move(tracker *work, const run_refs *runs, tracked_move *out)
 {
     const workload_move *move = &out->planned;
     size_t at = 0;
-    const sample_summary after = take_stretch(runs, &at, engine_of(move->to));
+    sample_summary after_days = {0};
+    sample_summary before_days = {0};
+    const sample_summary after = take_stretch(runs, &at, engine_of(move->to), &after_days);
     out->runs = (size_t)after.count;
     out->made_day = at > 0 && at < runs->count
                         ? (int32_t)(runs->items[at - 1].run->start_ms / MS_PER_DAY)
@@ -171,19 +175,25 @@ static void measure_move(tracker *work, const run_refs *runs, tracked_move *out)
         out->realized_usd = out->low_usd = out->high_usd = after.count > 0 ? NAN : 0;
         return;
     }
-    const sample_summary before = take_stretch(runs, &at, engine_of(move->from));
+    /* Both sides are put at the size of the data when the move was made. */
+    const double size = runs->items[at - 1].run->size;
+    const sample_summary before = take_stretch(runs, &at, engine_of(move->from), &before_days);
     double from_usd = NAN;
     double to_usd = NAN;
     const sampled_part parts[] = {
-        {after, -usd_per_run_dbu(work, move->row, move->to, &to_usd)},
-        {before, usd_per_run_dbu(work, move->row, move->from, &from_usd)}};
+        {after, -size * usd_per_run_dbu(work, move->row, move->to, &to_usd)},
+        {before, size * usd_per_run_dbu(work, move->row, move->from, &from_usd)}};
     /* The runs just before the move did the likest work. */
     const size_t count = before.count >= SAMPLES_FEWEST ? 2 : 1;
     const double before_usd = count == 2 ? parts[1].slope * before.mean : from_usd;
     out->state = MOVE_MADE;
     out->realized_usd = before_usd + parts[0].slope * after.mean;
-    out->low_usd = out->realized_usd - samples_noise(parts, count, SAMPLES_COMPARED, true);
-    out->high_usd = out->realized_usd + samples_noise(parts, count, SAMPLES_COMPARED, false);
+    const double days_apart = count == 2 ? after_days.mean - before_days.mean : 0;
+    const double trend_usd = Z_95 * runs->items->run->trend_error * days_apart * before_usd;
+    out->low_usd =
+        out->realized_usd - hypot(samples_noise(parts, count, SAMPLES_COMPARED, true), trend_usd);
+    out->high_usd =
+        out->realized_usd + hypot(samples_noise(parts, count, SAMPLES_COMPARED, false), trend_usd);
 }
 
 static run_refs runs_of(const tracker *work, size_t row)

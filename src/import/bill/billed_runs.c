@@ -100,6 +100,7 @@ static bool add_run_or_day(billed_runs *out, const account *billed, const run_or
         out->timed_dbus += dbus;
     }
     out->last = each;
+    out->sizes += each->run != NULL ? each->run->size : 1;
     out->runs += each->runs;
     out->dbus += dbus;
     out->hours += hours;
@@ -129,7 +130,7 @@ bool billed_runs_sum(billed_runs *out, const account *billed, const resource_his
     out->runs = out->dbus = out->hours = out->duration_hours = out->timed_dbus = out->failed_dbus =
         0;
     out->runs_or_days = out->timed = out->types.count = 0;
-    out->span_hours = 0;
+    out->span_hours = out->sizes = 0;
     out->machines = (machine_spend){0};
     out->covered = out->uncut = (covered_usage){0};
     out->is_pure = true;

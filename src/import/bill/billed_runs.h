@@ -34,6 +34,7 @@ typedef struct {
     size_t runs_or_days, timed;
     const run_or_day *last;
     double duration_hours, timed_dbus; /* of those that are timed */
+    double sizes;                      /* the sum of those of the runs or days; see run_facts */
     double failed_dbus;                /* of runs that `only_typical` leaves out */
     bool is_pure;                      /* no run had anything on another line */
     machine_spend machines;

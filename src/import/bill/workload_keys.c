@@ -7,6 +7,7 @@
 static const double SIZE_TOLERANCE = 0.005;
 /* What an option's failed runs may add to its cost before they count. */
 static const double FAILURES_TOLERANCE = 0.05;
+static const double SCALE_WORTH_NOTING = 0.05;
 
 /* How a job's runs are written. The model weighs the noise of runs that are compared, so they are
  * samples however few or alike they are. */
@@ -82,6 +83,11 @@ static double dbus_per_run(const billed_runs *sum)
     return sum->dbus / sum->runs;
 }
 
+static double mean_size(const billed_runs *sum)
+{
+    return sum->sizes / (double)sum->runs_or_days;
+}
+
 static bool same_types(const billed_runs *a, const billed_runs *b)
 {
     uint64_t type_bits[2] = {0, 0};
@@ -96,7 +102,8 @@ static bool same_types(const billed_runs *a, const billed_runs *b)
 typedef struct {
     billed_runs sum;
     bool is_used;
-    double factor;      /* on what a run took, for its failures and for today's atypical runs */
+    double scale;       /* on what a run took, for growth since and for today's atypical runs */
+    double factor;      /* the same, and for its failures */
     const char *unfair; /* why they measure nothing; else NULL */
     const char *doubt;  /* why what they measure is only assumed; else NULL */
     double least, most; /* of what they cost, as a share of that; NaN where it could be anything */
@@ -159,7 +166,9 @@ static void judge_other_runs(other_runs *other, const resource_history *history,
         allow_for_failures(other, excess);
     }
     if (other->unfair == NULL) {
-        other->factor *= dbus_per_run(today) / dbus_per_run(typical);
+        other->scale =
+            dbus_per_run(today) / dbus_per_run(typical) * mean_size(typical) / mean_size(sum);
+        other->factor *= other->scale;
     }
 }
 
@@ -307,6 +316,10 @@ static void note_other_runs(const other_runs *of, bool is_other_mode, buffer *no
                   is_other_mode ? "Serverless in the other mode"
                                 : option_labels[of->sum.line.option],
                   of->unfair != NULL ? ", but " : "", of->unfair != NULL ? of->unfair : "");
+    if (fabs(of->scale - 1) >= SCALE_WORTH_NOTING) {
+        buffer_printf(note, " Those are scaled by %s, to the size of today's runs.",
+                      amount_format(round(of->scale * 100) / 100, MEASURE_FACTOR).text);
+    }
 }
 
 bool billed_runs_observe(const run_keys *to, const resource_history *history,
@@ -337,7 +350,7 @@ bool billed_runs_observe(const run_keys *to, const resource_history *history,
                                     is_today ? history->set_up : comparable, lines[i], true));
         typical = is_today && compares ? &on[i].sum : typical;
         on[i].is_used = ok && compares && !is_today && billed_runs_are_priced(&on[i].sum);
-        on[i].factor = 1;
+        on[i].factor = on[i].scale = 1;
         on[i].least = on[i].most = NAN;
         on[i].unfair = on[i].doubt = NULL;
     }

@@ -8,8 +8,6 @@
 #include "report/scenario/scenario_notes.h"
 #include "report/what_if/assumed_notes.h"
 
-#define Z_95 1.96 /* standard errors on each side of a 95% interval */
-
 enum { PUBLISHED_SHOWN = 8, OFFERS_DRAWN = 8, MOVES_IN_A_STEP = 4, MOST_STEPS = 2 };
 
 static const char *const origin_ids[] = {"quoted", "published", "best-amount", "forecast"};
@@ -81,7 +79,7 @@ static void write_how_to_read(table_writer *rows, const commit_sizing *found, bo
         buffer_puts(text, "Offers are sized on the work as it runs today, with any growth. ");
     }
     buffer_puts(text, "Savings are against having no commit");
-    if (!isnan(found->negotiated_discount)) {
+    if (!isnan(found->restated.discount)) {
         buffer_puts(text, ", at your negotiated prices");
     } else if (own.high > own.low) {
         buffer_printf(text, ", on average over DBU discounts of %s to %s",
@@ -374,11 +372,11 @@ static void add_notes(document *doc, const commit_sizing *found)
                       provenance_name(found->published_source), found->published_source->as_of);
     }
     note_usage(doc, found);
-    if (!isnan(found->negotiated_discount)) {
+    if (!isnan(found->restated.discount)) {
         document_warning(doc, "offer-replaces-negotiated", INFINITY,
                          "Your negotiated prices come to %s off list prices. Each offer's discount "
                          "is taken off list prices, in their place.",
-                         format_percent(found->negotiated_discount).text);
+                         format_percent(found->restated.discount).text);
     } else if (found->has_negotiated) {
         document_warning(doc, "discount-not-on-negotiated", INFINITY,
                          "An offer's discount does not come off your negotiated prices. If the "

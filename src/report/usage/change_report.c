@@ -30,13 +30,18 @@ static short_text period_name(day_range days)
                                                                 : format_days(days);
 }
 
-static bridge_cause main_cause(const item_change *of)
+static bridge_cause largest_cause(const double *usd, bridge_cause first)
 {
-    bridge_cause most = BRIDGE_RUNS;
-    for (bridge_cause cause = BRIDGE_RUNS; cause < BRIDGE_CAUSES; cause++) {
-        most = fabs(of->causes[cause]) > fabs(of->causes[most]) ? cause : most;
+    bridge_cause most = first;
+    for (bridge_cause cause = first; cause < BRIDGE_CAUSES; cause++) {
+        most = fabs(usd[cause]) > fabs(usd[most]) ? cause : most;
     }
     return most;
+}
+
+static bridge_cause main_cause(const item_change *of)
+{
+    return largest_cause(of->causes, BRIDGE_RUNS);
 }
 
 /* To follow "which". */
@@ -88,10 +93,7 @@ static void add_largest_parts(document *doc, const change_findings *all)
     double first_usd = 0;
     bridge_cause told = BRIDGE_CAUSES;
     for (size_t part = 0; part < 2; part++) {
-        bridge_cause cause = 0;
-        for (bridge_cause other = 0; other < BRIDGE_CAUSES; other++) {
-            cause = fabs(general[other]) > fabs(general[cause]) ? other : cause;
-        }
+        const bridge_cause cause = largest_cause(general, 0);
         const bool is_work = mover < found->movers.items + found->movers.count &&
                              fabs(mover->own_usd) > fabs(general[cause]);
         const double usd = is_work ? mover->own_usd : general[cause];

@@ -37,6 +37,9 @@ static const struct {
     const char *id, *remark;
 } comparisons[] = {
     [COMPARED_ALL] = {"all", ""},
+    [COMPARED_AT_LATEST_SIZE] =
+        {"at the latest size",
+         " Its runs have a trend, so each is scaled to the size of the latest."},
     [COMPARED_NEAR_CHANGE] = {"near the change",
                               " Its runs changed over time, so only those near the switch count."},
     [COMPARED_SIDE_BY_SIDE] =

@@ -327,7 +327,6 @@ static void add_example_step(document *doc, const comparison *result)
 
 static void note_sampling_error(document *doc, const risk *run)
 {
-    const double z_95 = 1.96; /* standard errors on each side of a 95% interval */
     double error_usd = 0;
     double p_error = 0;
     for (size_t i = 0; i < run->varying.compared.count; i++) {
@@ -339,8 +338,8 @@ static void note_sampling_error(document *doc, const risk *run)
                   "The simulation varied %s, with seed %.0f. With another seed, an average could "
                   "differ by about %s, and a chance by %s points.",
                   format_count((double)run->inputs.count, "input").text, (double)run->inputs.seed,
-                  format_money(doc->shown_in, z_95 * error_usd).text,
-                  format_number(100 * fmax(z_95 * p_error, 3 / (double)run->draws), 2).text);
+                  format_money(doc->shown_in, Z_95 * error_usd).text,
+                  format_number(100 * fmax(Z_95 * p_error, 3 / (double)run->draws), 2).text);
 }
 
 void report_risk(document *doc, const risk *run)

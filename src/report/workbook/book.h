@@ -4,6 +4,7 @@
 
 #include <xlsxwriter.h>
 
+#include "analysis/commit_prices.h"
 #include "formula/blank_safe.h"
 #include "formula/spreadsheet.h"
 #include "import/book_format.h"
@@ -157,6 +158,7 @@ typedef struct {
     evaluation *priced; /* of that, in a model that allows for every edit */
     size_t rows;        /* of workloads; the spare ones follow */
     const struct book_request *asked;
+    restated_prices restated;                 /* for the offers */
     const char *month_verdict, *plan_verdict; /* each with its warnings */
     entrant entrants[MAX_ENTRANTS];           /* today first, and the chosen moves last */
     size_t entrant_count;

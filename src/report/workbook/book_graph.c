@@ -356,6 +356,20 @@ static term within_term(term month, term months, term usd)
                                      sum(choose(is_within, usd, constant(usd.graph, 0))));
 }
 
+/* Where an offer replaces negotiated prices. The factors are as they were at the export. */
+static databricks_usage at_list_prices(const restated_prices *by, databricks_usage used)
+{
+    if (isnan(by->discount)) {
+        return used;
+    }
+    formula *graph = used.list_usd.graph;
+    const term listed = named("list_usd_per_negotiated_usd", "x", constant(graph, by->list_usd));
+    const term unlisted =
+        named("negotiated_share_without_list_price", "", constant(graph, by->negotiated_usd));
+    return (databricks_usage){plus(used.list_usd, times(used.negotiated_usd, listed)),
+                              times(used.negotiated_usd, unlisted)};
+}
+
 /* It stands in the place of any commit that the scenario has, as in `tco commit`. */
 static void define_offer(const copier *work, size_t number)
 {
@@ -381,9 +395,10 @@ static void define_offer(const copier *work, size_t number)
             within_term(month, months, copy_of(work, each->negotiated_usd))};
         of->without_usd[side] = named("without_commit_usd", "USD",
                                       uncommitted_usd(work->cells[KEY_DISCOUNT_DBU], used));
-        of->with_usd[side] = named("with_commit_usd", "USD", commit_cash_usd(deal, used));
+        const databricks_usage offered = at_list_prices(&in->restated, used);
+        of->with_usd[side] = named("with_commit_usd", "USD", commit_cash_usd(deal, offered));
         of->unused_usd[side] =
-            named("unused_usd", "USD", commit_left_usd(deal, commit_demand_usd(deal, used)));
+            named("unused_usd", "USD", commit_left_usd(deal, commit_demand_usd(deal, offered)));
         of->yearly_saving_usd[side] =
             named("yearly_saving_usd", "USD",
                   over(times(minus(of->without_usd[side], of->with_usd[side]),

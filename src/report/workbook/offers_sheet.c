@@ -57,10 +57,6 @@ static void write_offer(pen *to, size_t number)
 
 static fact answer(book *in)
 {
-    if ((in->result->priced.terms.builder.negotiated & discount_bit(KEY_DISCOUNT_DBU)) != 0) {
-        return fact_words(in, "Here an offer's discount does not come off your negotiated prices. "
-                              "For an offer that would replace them, run tco commit.");
-    }
     const char *savings =
         BOOK_TEXT(in, "$I$%d:$I$%d", OFFER_FIRST_ROW + 1, OFFER_FIRST_ROW + BOOK_OFFER_COUNT);
     fact count = {BOOK_TEXT(in, "COUNT(%s)", savings), 0, NULL};
@@ -122,5 +118,15 @@ void write_offers(book *in)
                              "there. Usage grows as Inputs says. To put an offer into the "
                              "plan, type it on Inputs."),
                   COLUMNS, PAGE_CHARACTERS);
+    if (!isnan(in->restated.discount)) {
+        pen_paragraph(
+            &to, ROLE_FIXED,
+            plain_text(BOOK_TEXT(
+                in,
+                "Your negotiated prices came to %s off list prices at the export. Each offer's "
+                "discount is taken off list prices, in their place.",
+                format_percent(in->restated.discount).text)),
+            COLUMNS, PAGE_CHARACTERS);
+    }
     worksheet_gridlines(pen_sheet(&to), LXW_HIDE_ALL_GRIDLINES);
 }

@@ -184,6 +184,15 @@ static bool begin_model(book *out, tco_error *err)
                             err);
 }
 
+static bool find_restated_prices(const scenario *source, restated_prices *out, tco_error *err)
+{
+    scenario at_list;
+    scenario_derive(&at_list, source);
+    const bool ok = commit_restate_at_list(&at_list, out, err);
+    scenario_free(&at_list);
+    return ok;
+}
+
 bool workbook_export(const scenario *source, const save_permit *permit, const book_request *asked,
                      tco_error *err)
 {
@@ -203,7 +212,8 @@ bool workbook_export(const scenario *source, const save_permit *permit, const bo
                 .asked = asked};
     out.month = out.result != NULL ? comparison_make(source, err) : NULL;
     const bool ok =
-        out.month != NULL && begin_model(&out, err) &&
+        out.month != NULL && find_restated_prices(source, &out.restated, err) &&
+        begin_model(&out, err) &&
         ((ownership_read(out.result, &out.plan) && book_lay_out(&out)) || fail_memory(err)) &&
         book_file_save(permit, fill, &(export_job){&out, NULL}, err);
     if (out.priced != NULL) {

@@ -9,30 +9,31 @@
 
 enum { MAX_TITLE_LINES = 100, MAX_NAME_BYTES = 128 };
 
-/* Both quotes of a pair lie between an opening quote and the first byte that is outside. */
-static const char *closing_doubled(const char *at, const char *end)
+/* The first of two quotes escapes the second, as a backslash would. So a byte that is escaped and
+ * is no quote follows the closing one. */
+SCAN_INLINE const char *closing_doubled(scan_finder find, const char *at, const char *end)
 {
-    scan_state state = {UINT64_MAX, 0};
+    scan_spare spare;
+    uint64_t carry = 0;
     for (size_t done = 0; done <= (size_t)(end - at); done += BLOCK_BYTES) {
-        const scan_block block = scan_load(at + done, end);
-        const uint64_t quotes = scan_match(&block, '"');
-        const uint64_t within = quotes | scan_inside(quotes, &state);
-        if (within != UINT64_MAX) {
-            return at + done + scan_first(~within) - 1;
+        const uint64_t quotes = find(scan_block(at + done, end, &spare), '"', '"', '"');
+        const uint64_t outside = scan_escaped(quotes, &carry) & ~quotes;
+        if (outside != 0) {
+            return at + done + scan_first(outside) - 1;
         }
     }
     return end;
 }
 
 /* `start` follows the opening quote. The cell ends at `end` if no quote closes it. */
-static span quoted_cell(const char *start, const char *end, bool backslash)
+SCAN_INLINE span quoted_cell(scan_finder find, const char *start, const char *end, bool backslash)
 {
     const char *stop = scan_until(start, end, '"', backslash ? '\\' : '"', '"');
     if (stop < end && *stop == '\\') {
         return span_between(start, scan_unescaped_quote(stop, end), SPAN_BACKSLASH);
     }
     if (!backslash && end - stop > 1 && stop[1] == '"') {
-        return span_between(start, closing_doubled(stop, end), SPAN_DOUBLED);
+        return span_between(start, closing_doubled(find, stop, end), SPAN_DOUBLED);
     }
     return span_between(start, stop, SPAN_TEXT);
 }
@@ -45,34 +46,68 @@ static const char *past_spaces(const char *at, const char *end)
     return at;
 }
 
-csv_status csv_scan_row(const char **at, const char *end, csv_dialect dialect, span *cells,
-                        size_t *count)
+/* Where bare cells may end. Most are short, so one search serves for several. */
+typedef struct {
+    const char *block;
+    uint64_t found; /* those of the block that are not yet passed */
+} cell_ends;
+
+SCAN_INLINE const char *bare_cell_end(scan_finder find, cell_ends *ends, const char *at,
+                                      const char *end, char separator)
+{
+    for (; ends->found == 0; at += BLOCK_BYTES) {
+        if (end - at < BLOCK_BYTES) {
+            return scan_until(at, end, separator, '\n', '\r');
+        }
+        *ends = (cell_ends){at, find(at, separator, '\n', '\r')};
+    }
+    const char *stop = ends->block + scan_first(ends->found);
+    ends->found &= ends->found - 1;
+    return stop;
+}
+
+SCAN_INLINE csv_status scan_cells(scan_finder find, const char **at, const char *end,
+                                  csv_dialect dialect, span *cells, size_t *count)
 {
     const char *next = *at;
+    cell_ends ends = {next, 0};
     for (size_t i = 0; i < CSV_MAX_COLUMNS; i++, next++) {
         const char *first = past_spaces(next, end);
-        *count = i + 1;
         if (first < end && *first == '"') {
-            cells[i] = quoted_cell(first + 1, end, dialect.backslash);
+            cells[i] = quoted_cell(find, first + 1, end, dialect.backslash);
             next = cells[i].text + cells[i].length;
             if (next == end) {
+                *count = i + 1;
                 return CSV_UNCLOSED;
             }
             next = past_spaces(next + 1, end);
+            ends.found = 0;
         } else {
-            cells[i] = span_between(next, scan_until(first, end, dialect.separator, '\n', '\r'),
-                                    SPAN_BARE);
-            next += cells[i].length;
+            const char *stop = bare_cell_end(find, &ends, first, end, dialect.separator);
+            cells[i] = span_between(next, stop, SPAN_BARE);
+            next = stop;
         }
-        if (next == end || *next == '\n' || *next == '\r') {
+        if (next == end || *next != dialect.separator) {
+            *count = i + 1;
+            if (next < end && *next != '\n' && *next != '\r') {
+                return CSV_STRAY_TEXT;
+            }
             *at = next + (next < end) + (end - next > 1 && next[0] == '\r' && next[1] == '\n');
             return CSV_WHOLE;
         }
-        if (*next != dialect.separator) {
-            return CSV_STRAY_TEXT;
-        }
     }
+    *count = CSV_MAX_COLUMNS;
     return CSV_TOO_WIDE;
+}
+
+SCAN_VERSIONS(csv_status, scan_cells,
+              (const char **at, const char *end, csv_dialect dialect, span *cells, size_t *count),
+              at, end, dialect, cells, count)
+
+csv_status csv_scan_row(const char **at, const char *end, csv_dialect dialect, span *cells,
+                        size_t *count)
+{
+    return SCAN_WIDEST(scan_cells)(at, end, dialect, cells, count);
 }
 
 bool csv_fail(csv_status fault, tco_error *err)

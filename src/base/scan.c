@@ -2,20 +2,20 @@
 
 #include "base/order.h"
 
-scan_block scan_load_short(const char *at, const char *end)
+const char *scan_pad(const char *at, const char *end, scan_spare *spare)
 {
-    scan_block block = {{{0}}};
-    memcpy(&block, at, smaller((size_t)(end - at), sizeof block));
-    return block;
+    *spare = (scan_spare){{0}};
+    return memcpy(spare->bytes, at, smaller((size_t)(end - at), sizeof spare->bytes));
 }
 
-const char *scan_unescaped_quote(const char *at, const char *end)
+SCAN_INLINE const char *unescaped_quote(scan_finder find, const char *at, const char *end)
 {
-    scan_state state = {0, 0};
+    scan_spare spare;
+    uint64_t carry = 0;
     for (size_t done = 0; done < (size_t)(end - at); done += BLOCK_BYTES) {
-        const scan_block block = scan_load(at + done, end);
+        const char *block = scan_block(at + done, end, &spare);
         const uint64_t quotes =
-            scan_match(&block, '"') & ~scan_escaped(scan_match(&block, '\\'), &state);
+            find(block, '"', '"', '"') & ~scan_escaped(find(block, '\\', '\\', '\\'), &carry);
         if (quotes != 0) {
             return at + done + scan_first(quotes);
         }
@@ -23,21 +23,28 @@ const char *scan_unescaped_quote(const char *at, const char *end)
     return end;
 }
 
-size_t scan_count(const char *at, const char *end, char c)
+SCAN_VERSIONS(const char *, unescaped_quote, (const char *at, const char *end), at, end)
+
+const char *scan_unescaped_quote(const char *at, const char *end)
 {
-    enum { BLOCKS_PER_SUM = 31 }; /* so that a byte holds its lane's count */
+    return SCAN_WIDEST(unescaped_quote)(at, end);
+}
+
+SCAN_INLINE size_t count_bytes(scan_finder find, const char *at, const char *end, char c)
+{
     size_t count = 0;
-    while (at < end) {
-        scan_lane counts = {0};
-        for (size_t i = 0; i < BLOCKS_PER_SUM && at < end; i++) {
-            const scan_block block = scan_load(at, end);
-            counts -= (scan_lane)((block.lanes[0] == c) + (block.lanes[1] == c) +
-                                  (block.lanes[2] == c) + (block.lanes[3] == c));
-            at += smaller((size_t)(end - at), BLOCK_BYTES);
-        }
-        for (size_t i = 0; i < LANE_BYTES; i++) {
-            count += (unsigned char)counts[i];
-        }
+    for (; end - at >= BLOCK_BYTES; at += BLOCK_BYTES) {
+        count += (size_t)__builtin_popcountll(find(at, c, c, c));
+    }
+    for (; at < end; at++) {
+        count += *at == c;
     }
     return count;
+}
+
+SCAN_VERSIONS(size_t, count_bytes, (const char *at, const char *end, char c), at, end, c)
+
+size_t scan_count(const char *at, const char *end, char c)
+{
+    return SCAN_WIDEST(count_bytes)(at, end, c);
 }

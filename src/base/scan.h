@@ -12,28 +12,11 @@ enum { LANE_BYTES = 16, BLOCK_BYTES = 64 };
 
 typedef char scan_lane __attribute__((vector_size(LANE_BYTES)));
 
-typedef struct {
-    scan_lane lanes[BLOCK_BYTES / LANE_BYTES];
-} scan_block;
-
-/* What lies past `end` reads as NUL. */
-scan_block scan_load_short(const char *at, const char *end);
-
 static inline scan_lane scan_load_lane(const char *at)
 {
     scan_lane lane;
     memcpy(&lane, at, sizeof lane);
     return lane;
-}
-
-static inline scan_block scan_load(const char *at, const char *end)
-{
-    scan_block block;
-    if (__builtin_expect(end - at < BLOCK_BYTES, 0)) {
-        return scan_load_short(at, end);
-    }
-    memcpy(&block, at, sizeof block);
-    return block;
 }
 
 /* The mask of a comparison's result. Vectors have no portable spelling for this one step. */
@@ -51,12 +34,71 @@ static inline uint64_t scan_bits(scan_lane truths)
 #endif
 }
 
-static inline uint64_t scan_match(const scan_block *block, char c)
+/* The mask of those bytes of a whole block that are any of three. A loop over blocks takes one of
+ * these as its first argument, and SCAN_VERSIONS compiles it for each. */
+typedef uint64_t (*scan_finder)(const char *block, char a, char b, char c);
+
+static inline uint64_t scan_find_in_lane(const char *at, char a, char b, char c)
 {
-    return scan_bits((scan_lane)(block->lanes[0] == c)) |
-           scan_bits((scan_lane)(block->lanes[1] == c)) << 16U |
-           scan_bits((scan_lane)(block->lanes[2] == c)) << 32U |
-           scan_bits((scan_lane)(block->lanes[3] == c)) << 48U;
+    const scan_lane lane = scan_load_lane(at);
+    return scan_bits((scan_lane)((lane == a) | (lane == b) | (lane == c)));
+}
+
+static inline uint64_t scan_find_narrow(const char *block, char a, char b, char c)
+{
+    return scan_find_in_lane(block, a, b, c) | scan_find_in_lane(block + 16, a, b, c) << 16U |
+           scan_find_in_lane(block + 32, a, b, c) << 32U |
+           scan_find_in_lane(block + 48, a, b, c) << 48U;
+}
+
+/* WIDEST_VECTORS cannot serve, as it has no way to spell the mask of a wider vector. */
+#ifdef __x86_64__
+#define SCAN_WIDE __attribute__((target("avx2")))
+#define SCAN_HAS_WIDE __builtin_cpu_supports("avx2")
+
+SCAN_WIDE static inline uint64_t scan_find_in_half(const char *at, char a, char b, char c)
+{
+    typedef char half_block __attribute__((vector_size(BLOCK_BYTES / 2)));
+    half_block half;
+    memcpy(&half, at, sizeof half);
+    return (uint32_t)__builtin_ia32_pmovmskb256(
+        (half_block)((half == a) | (half == b) | (half == c)));
+}
+
+SCAN_WIDE static inline uint64_t scan_find_wide(const char *block, char a, char b, char c)
+{
+    return scan_find_in_half(block, a, b, c) | scan_find_in_half(block + 32, a, b, c) << 32U;
+}
+#else
+#define SCAN_WIDE
+#define SCAN_HAS_WIDE false
+#define scan_find_wide scan_find_narrow
+#endif
+
+#define SCAN_INLINE static inline __attribute__((always_inline))
+
+/* Makes two functions of `loop`, of which SCAN_WIDEST(loop) is the one for this processor. */
+#define SCAN_VERSIONS(result, loop, parameters, ...)                                               \
+    SCAN_WIDE static result loop##_wide parameters                                                 \
+    {                                                                                              \
+        return loop(scan_find_wide, __VA_ARGS__);                                                  \
+    }                                                                                              \
+    __attribute__((noinline)) static result loop##_narrow parameters                               \
+    {                                                                                              \
+        return loop(scan_find_narrow, __VA_ARGS__);                                                \
+    }
+#define SCAN_WIDEST(loop) (SCAN_HAS_WIDE ? loop##_wide : loop##_narrow)
+
+typedef struct {
+    char bytes[BLOCK_BYTES];
+} scan_spare;
+
+const char *scan_pad(const char *at, const char *end, scan_spare *spare);
+
+/* The block at `at`. One that would pass `end` is copied, and filled up with NULs. */
+static inline const char *scan_block(const char *at, const char *end, scan_spare *spare)
+{
+    return __builtin_expect(end - at >= BLOCK_BYTES, 1) ? at : scan_pad(at, end, spare);
 }
 
 static inline size_t scan_first(uint64_t mask)
@@ -68,8 +110,7 @@ static inline size_t scan_first(uint64_t mask)
 static inline const char *scan_until(const char *at, const char *end, char a, char b, char c)
 {
     for (; end - at >= LANE_BYTES; at += LANE_BYTES) {
-        const scan_lane lane = scan_load_lane(at);
-        const uint64_t found = scan_bits((scan_lane)((lane == a) | (lane == b) | (lane == c)));
+        const uint64_t found = scan_find_in_lane(at, a, b, c);
         if (found != 0) {
             return at + scan_first(found);
         }
@@ -80,37 +121,66 @@ static inline const char *scan_until(const char *at, const char *end, char a, ch
     return at;
 }
 
-/* What one block tells the next. */
-typedef struct {
-    uint64_t inside;  /* all ones within quotes */
-    uint64_t escaped; /* 1 where a backslash escapes its first byte */
-} scan_state;
+/* Whether the text starts with `known`, after which a lane more must be there to read. */
+SCAN_INLINE bool scan_starts_with(const char *at, const char *end, const char *known, size_t length)
+{
+    if (__builtin_expect((size_t)(end - at) < length + LANE_BYTES, 0)) {
+        return (size_t)(end - at) >= length && memcmp(at, known, length) == 0;
+    }
+    for (size_t done = 0;; done += LANE_BYTES) {
+        const size_t same = scan_first(
+            ~scan_bits((scan_lane)(scan_load_lane(at + done) == scan_load_lane(known + done))));
+        if (done + same >= length) {
+            return true;
+        }
+        if (same < LANE_BYTES) {
+            return false;
+        }
+    }
+}
+
+/* Eight digits at once; -1 if they are not all digits. */
+static inline int64_t scan_eight_digits(const char *at)
+{
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+    word ^= 0x3030303030303030U;
+    const bool digits = ((word | (word + 0x7676767676767676U)) & 0x8080808080808080U) == 0;
+    word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFFU;
+    return digits ? (int64_t)((word * 10000 + (word >> 32U)) & 0xFFFFFFFFU) : -1;
+}
+
+/* False unless all are digits. Up to 19 fit. */
+static inline bool scan_digits(const char *at, size_t count, uint64_t *number)
+{
+    bool ok = true;
+    uint64_t sum = 0;
+    for (; count >= 8; count -= 8, at += 8) {
+        const int64_t digits = scan_eight_digits(at);
+        ok = ok && digits >= 0;
+        sum = sum * 100000000 + (uint64_t)digits;
+    }
+    for (; count > 0; count--, at++) {
+        ok = ok && *at >= '0' && *at <= '9';
+        sum = sum * 10 + (uint64_t)(*at - '0');
+    }
+    *number = sum;
+    return ok;
+}
 
 /* The bytes that a backslash escapes: those after a run of odd length. Adding a run's first bit
- * carries to its end, and the run is odd where the two positions differ in parity. */
-static inline uint64_t scan_escaped(uint64_t backslashes, scan_state *state)
+ * carries to its end, and the run is odd where the two positions differ in parity. `*carry`
+ * is 1 where the first byte is escaped, and becomes the same for the next block. */
+static inline uint64_t scan_escaped(uint64_t backslashes, uint64_t *carry)
 {
     const uint64_t even = 0x5555555555555555U;
-    const uint64_t first = state->escaped;
+    const uint64_t first = *carry;
     const uint64_t runs = backslashes & ~first;
     const uint64_t starts = runs & ~(runs << 1U);
     uint64_t after_odd_starts = 0;
-    state->escaped = __builtin_add_overflow(runs, starts & ~even, &after_odd_starts);
+    *carry = __builtin_add_overflow(runs, starts & ~even, &after_odd_starts);
     return first | (~runs & (((runs + (starts & even)) & ~even) | (after_odd_starts & even)));
-}
-
-/* The bytes from each opening quote up to, but not with, its closing one. */
-static inline uint64_t scan_inside(uint64_t quotes, scan_state *state)
-{
-    quotes ^= quotes << 1U;
-    quotes ^= quotes << 2U;
-    quotes ^= quotes << 4U;
-    quotes ^= quotes << 8U;
-    quotes ^= quotes << 16U;
-    quotes ^= quotes << 32U;
-    quotes ^= state->inside;
-    state->inside = 0 - (quotes >> 63U);
-    return quotes;
 }
 
 /* The first quote that no backslash escapes; or `end`. */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/scan.h"
+
 enum { PLACES = 18, WHOLE_DIGITS = 12, GROUP_DIGITS = 3, LONGEST_BYTES = 80 };
 
 typedef struct {
@@ -93,35 +95,26 @@ static decimal_reading read_any(const char *at, const char *end)
     return out;
 }
 
-/* Eight digits at once; -1 if they are not all digits. */
-static int64_t eight_digits(const char *at)
+/* Nearly every number is a few digits, and perhaps a point and at most 18 more. */
+static bool read_usual(const char *at, const char *end, decimal_reading *out)
 {
-    uint64_t word = 0;
-    memcpy(&word, at, sizeof word);
-    word ^= 0x3030303030303030U;
-    const bool digits = ((word | (word + 0x7676767676767676U)) & 0x8080808080808080U) == 0;
-    word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FFU;
-    word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFFU;
-    return digits ? (int64_t)((word * 10000 + (word >> 32U)) & 0xFFFFFFFFU) : -1;
-}
-
-/* Nearly every quantity is a few digits, a point and exactly 18 more. */
-static bool read_usual(const char *at, const char *end, decimal *out)
-{
-    const char *point = end - at > PLACES + 1 ? end - PLACES - 1 : at;
-    if (point == at || *point != '.' || point - at > WHOLE_DIGITS) {
+    const char *start = at;
+    int64_t whole = 0;
+    for (; at < end && is_digit(*at) && at - start < WHOLE_DIGITS; at++) {
+        whole = whole * 10 + (*at - '0');
+    }
+    const ptrdiff_t places = at < end ? end - at - 1 : 0;
+    if (at == start || (at < end && *at != '.') || places > PLACES || places == GROUP_DIGITS) {
         return false;
     }
-    const int64_t first = eight_digits(point + 1);
-    const int64_t second = eight_digits(point + 9);
-    bool ok = first >= 0 && second >= 0 && is_digit(end[-2]) && is_digit(end[-1]);
-    *out = (decimal){0, first * 10000000000 + second * 100 + (int64_t)(end[-2] - '0') * 10 +
-                            (end[-1] - '0')};
-    for (; ok && at < point; at++) {
-        ok = is_digit(*at);
-        out->whole = out->whole * 10 + (*at - '0');
+    const char mark = at < end ? '.' : '\0';
+    uint64_t fraction = 0;
+    if (!scan_digits(end - places, (size_t)places, &fraction)) {
+        return false;
     }
-    return ok;
+    const int64_t atto = (int64_t)fraction * (int64_t)powers_of_ten[PLACES - places];
+    *out = (decimal_reading){{whole, atto}, DECIMAL_OK, mark, false};
+    return true;
 }
 
 /* Whether it is negative: with a hyphen, a minus sign, or an accountant's brackets. */
@@ -145,9 +138,7 @@ decimal_reading decimal_read(span text)
     const char *end = at + text.length;
     const bool negative = !is_digit(*at) && take_sign(&at, &end);
     at += at < end && *at == '$';
-    if (read_usual(at, end, &out.value)) {
-        out.status = DECIMAL_OK;
-    } else {
+    if (!read_usual(at, end, &out)) {
         out = read_any(at, end);
     }
     out.value = negative ? (decimal){-out.value.whole, -out.value.atto} : out.value;

@@ -1,36 +1,43 @@
 #include "io/json_scan.h"
 
-/* Only the one kind of bracket is counted, so that an array of flat objects costs no branch. */
-static const char *past_plain(const char *at, const char *end, char open, char close)
+/* Only the one kind of bracket is counted, so that an array of flat objects costs no branch. A
+ * bracket is inside a string where an odd number of quotes come before it. */
+SCAN_INLINE const char *past_plain(scan_finder find, const char *at, const char *end, char open,
+                                   char close)
 {
-    scan_state state = {0, 0};
+    scan_spare spare;
+    uint64_t carry = 0;
+    uint64_t earlier_quotes = 0; /* only their parity is kept */
     size_t depth = 0;
     for (size_t done = 0; done < (size_t)(end - at); done += BLOCK_BYTES) {
-        const scan_block block = scan_load(at + done, end);
-        const uint64_t backslashes = scan_match(&block, '\\');
-        uint64_t quotes = scan_match(&block, '"');
-        if ((backslashes | state.escaped) != 0) {
-            quotes &= ~scan_escaped(backslashes, &state);
+        const char *block = scan_block(at + done, end, &spare);
+        uint64_t quotes = find(block, '"', '"', '"');
+        uint64_t left = find(block, open, close, '\\');
+        if ((left | carry) != 0) {
+            const uint64_t backslashes = find(block, '\\', '\\', '\\');
+            quotes &= (backslashes | carry) != 0 ? ~scan_escaped(backslashes, &carry) : quotes;
+            left &= ~backslashes;
         }
-        const uint64_t brackets = scan_match(&block, open) | scan_match(&block, close);
-        for (uint64_t left = brackets & ~scan_inside(quotes, &state); left != 0; left &= left - 1) {
-            const char *bracket = at + done + scan_first(left);
-            depth = *bracket == open ? depth + 1 : depth - 1;
-            if (depth == 0) {
-                return bracket + 1;
+        for (; left != 0; left &= left - 1) {
+            if (__builtin_parityll(earlier_quotes ^ (quotes & (left ^ (left - 1)))) == 0) {
+                const char *bracket = at + done + scan_first(left);
+                depth = *bracket == open ? depth + 1 : depth - 1;
+                if (depth == 0) {
+                    return bracket + 1;
+                }
             }
         }
+        earlier_quotes ^= quotes;
     }
     return NULL;
 }
 
-const char *json_scan_past_nested(const char *at, const char *end, char quote_lead)
+SCAN_VERSIONS(const char *, past_plain, (const char *at, const char *end, char open, char close),
+              at, end, open, close)
+
+__attribute__((noinline)) static const char *past_quoted(const char *at, const char *end, char open,
+                                                         char close, char quote_lead)
 {
-    const char open = *at;
-    const char close = open == '{' ? '}' : ']';
-    if (quote_lead == '\0') {
-        return past_plain(at, end, open, close);
-    }
     json_scanner json = {at, end, NULL, quote_lead, false};
     for (size_t depth = 0; (json.at = scan_until(json.at, end, open, close, quote_lead)) < end;) {
         if (*json.at == quote_lead) {
@@ -44,27 +51,12 @@ const char *json_scan_past_nested(const char *at, const char *end, char quote_le
     return NULL;
 }
 
-const char *json_scan_past_nulls(const char *member, const char *end)
+const char *json_scan_past_nested(const char *at, const char *end, char quote_lead)
 {
-    for (const char *at = member; end - at > (ptrdiff_t)2 * LANE_BYTES;
-         at += (size_t)2 * LANE_BYTES) {
-        uint64_t stops = 0;
-        uint64_t commas = 0;
-        for (size_t half = 0; half <= LANE_BYTES; half += LANE_BYTES) {
-            const scan_lane lane = scan_load_lane(at + half);
-            const scan_lane next = scan_load_lane(at + half + 1);
-            stops |= scan_bits((scan_lane)(((lane == ':') & (next != 'n')) | (lane == '}')))
-                     << half;
-            commas |= scan_bits((scan_lane)(lane == ',')) << half;
-        }
-        commas &= (stops - 1) & ~stops;
-        member = commas != 0 ? at + (63 - __builtin_clzll(commas)) : member;
-        if (stops != 0) {
-            member = at[scan_first(stops)] == '}' ? at + scan_first(stops) : member;
-            break;
-        }
-    }
-    return member;
+    const char open = *at;
+    const char close = open == '{' ? '}' : ']';
+    return quote_lead == '\0' ? SCAN_WIDEST(past_plain)(at, end, open, close)
+                              : past_quoted(at, end, open, close, quote_lead);
 }
 
 bool json_scan_integer(span value, int64_t *number)
@@ -72,12 +64,8 @@ bool json_scan_integer(span value, int64_t *number)
     const bool negative = value.length > 0 && value.text[0] == '-';
     const uint64_t limit = (uint64_t)INT64_MAX + negative;
     uint64_t size = 0;
-    bool ok = value.length > (uint32_t)negative && value.length <= 19U + negative;
-    for (uint32_t i = negative; ok && i < value.length; i++) {
-        const uint32_t digit = (uint32_t)(value.text[i] - '0');
-        ok = digit <= 9;
-        size = size * 10 + digit;
-    }
+    const bool ok = value.length > (uint32_t)negative && value.length <= 19U + negative &&
+                    scan_digits(value.text + negative, value.length - negative, &size);
     *number = (int64_t)(negative ? 0 - size : size);
     return ok && size <= limit;
 }

@@ -13,8 +13,6 @@
 #include "base/scan.h"
 #include "base/span.h"
 
-#define JSON_SCAN_INLINE static inline __attribute__((always_inline))
-
 typedef struct {
     const char *at, *end;
     const char *fault; /* where the text stopped being JSON; `end` if it stopped short */
@@ -28,16 +26,13 @@ typedef struct {
 const char *json_scan_past_nested(const char *at, const char *end, char quote_lead);
 /* A whole number, quoted or not. False for any other value, and past 64 bits. */
 bool json_scan_integer(span value, int64_t *number);
-/* From the end of a member, past most of the null ones that follow. Only for objects whose keys are
- * plain words. */
-const char *json_scan_past_nulls(const char *member, const char *end);
 
-JSON_SCAN_INLINE json_scanner json_scan_text(const char *text, size_t length)
+SCAN_INLINE json_scanner json_scan_text(const char *text, size_t length)
 {
     return (json_scanner){text, text + length, NULL, '\0', false};
 }
 
-JSON_SCAN_INLINE bool json_scan_fail(json_scanner *json, const char *where)
+SCAN_INLINE bool json_scan_fail(json_scanner *json, const char *where)
 {
     json->fault = json->fault != NULL ? json->fault : where;
     json->at = json->end;
@@ -45,7 +40,7 @@ JSON_SCAN_INLINE bool json_scan_fail(json_scanner *json, const char *where)
 }
 
 /* The next byte that is not white space; NUL at the end. */
-JSON_SCAN_INLINE char json_scan_peek(json_scanner *json)
+SCAN_INLINE char json_scan_peek(json_scanner *json)
 {
     for (; json->at < json->end; json->at++) {
         const char c = *json->at;
@@ -57,7 +52,7 @@ JSON_SCAN_INLINE char json_scan_peek(json_scanner *json)
     return '\0';
 }
 
-JSON_SCAN_INLINE bool json_scan_take(json_scanner *json, char c)
+SCAN_INLINE bool json_scan_take(json_scanner *json, char c)
 {
     if (json_scan_peek(json) != c) {
         return json_scan_fail(json, json->at);
@@ -66,31 +61,29 @@ JSON_SCAN_INLINE bool json_scan_take(json_scanner *json, char c)
     return true;
 }
 
-JSON_SCAN_INLINE bool json_scan_enter(json_scanner *json, char bracket)
+SCAN_INLINE bool json_scan_enter(json_scanner *json, char bracket)
 {
     json->just_entered = true;
     return json_scan_take(json, bracket);
 }
 
 /* Whether more follows in what `bracket` closes. If not, it leaves that. */
-JSON_SCAN_INLINE bool json_scan_more(json_scanner *json, char bracket)
+SCAN_INLINE bool json_scan_more(json_scanner *json, char bracket)
 {
     const bool first = json->just_entered;
     json->just_entered = false;
-    if (json_scan_peek(json) == bracket) {
+    const char next = json_scan_peek(json);
+    if (next == bracket || (next == ',' && !first)) {
         json->at++;
-        return false;
+        return next == ',';
     }
-    return first ? json->fault == NULL : json_scan_take(json, ',');
+    return first ? json->fault == NULL : json_scan_fail(json, json->at);
 }
 
-JSON_SCAN_INLINE span json_scan_string(json_scanner *json)
+/* From after its opening quote. */
+SCAN_INLINE span json_scan_rest_of_string(json_scanner *json)
 {
-    const span none = {json->end, 0, SPAN_NULL};
     const char lead = json->quote_lead;
-    if ((lead != '\0' && !json_scan_take(json, lead)) || !json_scan_take(json, '"')) {
-        return none;
-    }
     const char *start = json->at;
     const char *stop = scan_until(start, json->end, '"', '\\', '"');
     span_kind kind = SPAN_TEXT;
@@ -101,14 +94,22 @@ JSON_SCAN_INLINE span json_scan_string(json_scanner *json)
     if (lead == '\0' ? stop == json->end
                      : json->end - stop < 2 || stop[0] != lead || stop[1] != '"') {
         (void)json_scan_fail(json, stop);
-        return none;
+        return (span){json->end, 0, SPAN_NULL};
     }
     json->at = stop + (lead == '\0' ? 1 : 2);
     return span_between(start, stop, kind);
 }
 
+SCAN_INLINE span json_scan_string(json_scanner *json)
+{
+    return (json->quote_lead == '\0' || json_scan_take(json, json->quote_lead)) &&
+                   json_scan_take(json, '"')
+               ? json_scan_rest_of_string(json)
+               : (span){json->end, 0, SPAN_NULL};
+}
+
 /* Reads up to the next member's value, which the caller must then read. */
-JSON_SCAN_INLINE bool json_scan_member(json_scanner *json, span *key)
+SCAN_INLINE bool json_scan_member(json_scanner *json, span *key)
 {
     if (!json_scan_more(json, '}')) {
         return false;
@@ -117,25 +118,32 @@ JSON_SCAN_INLINE bool json_scan_member(json_scanner *json, span *key)
     return json_scan_take(json, ':');
 }
 
-JSON_SCAN_INLINE bool json_scan_element(json_scanner *json)
+SCAN_INLINE bool json_scan_element(json_scanner *json)
 {
     return json_scan_more(json, ']');
 }
 
-JSON_SCAN_INLINE span json_scan_word(json_scanner *json)
+SCAN_INLINE span json_scan_bare(json_scanner *json)
+{
+    const char *start = json->at;
+    const char *stop = scan_until(start, json->end, ',', '}', ']');
+    while (stop > start && (unsigned char)stop[-1] <= ' ') {
+        stop--;
+    }
+    json->at = stop;
+    return span_between(start, stop, SPAN_BARE);
+}
+
+/* A value without quotes or brackets that starts with no digit. */
+SCAN_INLINE span json_scan_word(json_scanner *json)
 {
     const char *start = json->at;
     if (json->end - start >= 4 && memcmp(start, "null", 4) == 0) {
         json->at += 4;
         return span_between(start, start, SPAN_NULL);
     }
-    const char *stop = scan_until(start, json->end, ',', '}', ']');
-    while (stop > start && (unsigned char)stop[-1] <= ' ') {
-        stop--;
-    }
-    json->at = stop;
-    const span word = span_between(start, stop, SPAN_BARE);
-    if (word.length > 0 && ((*start >= '0' && *start <= '9') || *start == '-')) {
+    const span word = json_scan_bare(json);
+    if (word.length > 0 && *start == '-') {
         return word;
     }
     /* Python and Spark write NaN, though it is not JSON. */
@@ -147,10 +155,17 @@ JSON_SCAN_INLINE span json_scan_word(json_scanner *json)
 }
 
 /* Reads or skips any value. */
-JSON_SCAN_INLINE span json_scan_value(json_scanner *json)
+SCAN_INLINE span json_scan_value(json_scanner *json)
 {
     const char first = json_scan_peek(json);
     const char *start = json->at;
+    if (first == '"' && json->quote_lead == '\0') {
+        json->at++;
+        return json_scan_rest_of_string(json);
+    }
+    if (first >= '0' && first <= '9') {
+        return json_scan_bare(json);
+    }
     if (first == '"' || first == '\\') {
         return json_scan_string(json);
     }
@@ -167,7 +182,7 @@ JSON_SCAN_INLINE span json_scan_value(json_scanner *json)
 }
 
 /* The first member of that name in the object that comes next; empty where there is none. */
-JSON_SCAN_INLINE span json_scan_find(json_scanner json, const char *name)
+SCAN_INLINE span json_scan_find(json_scanner json, const char *name)
 {
     (void)json_scan_enter(&json, '{');
     for (span key; json_scan_member(&json, &key);) {
@@ -180,7 +195,7 @@ JSON_SCAN_INLINE span json_scan_find(json_scanner json, const char *name)
 }
 
 /* Whether all of the text has been read without a fault. */
-JSON_SCAN_INLINE bool json_scan_finish(json_scanner *json)
+SCAN_INLINE bool json_scan_finish(json_scanner *json)
 {
     (void)json_scan_peek(json);
     return json->at == json->end ? json->fault == NULL : json_scan_fail(json, json->at);

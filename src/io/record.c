@@ -6,7 +6,7 @@
 #include "io/key_set.h"
 #include "io/python_literal.h"
 
-enum { MAX_DEPTH = 8, MAX_NAME_BYTES = 4096 };
+enum { MAX_DEPTH = 8 };
 
 record *record_make(const column_table *table, const tag_keys *wanted)
 {
@@ -16,6 +16,8 @@ record *record_make(const column_table *table, const tag_keys *wanted)
     }
     row->table = table;
     row->wanted = wanted;
+    row->members.table = table;
+    row->members.wanted = wanted;
     for (size_t id = NO_COLUMN + 1; id < table->count; id++) {
         const column_type type = table->specs[id].type;
         row->scalars |= type != HOLDS_STRUCT && type != HOLDS_TAGS ? COLUMN_BIT(id) : 0;
@@ -55,52 +57,6 @@ static span unescaped(record *row, span value)
     return (span){text, (uint32_t)length, SPAN_TEXT};
 }
 
-static uint8_t tag_named(const tag_keys *wanted, span name)
-{
-    uint8_t tag = 0;
-    while (tag < wanted->count && !span_is_in_any_case(name, wanted->keys[tag])) {
-        tag++;
-    }
-    return tag < wanted->count ? tag : MAX_TAGS;
-}
-
-static inline uint32_t four_bytes(const char *at)
-{
-    uint32_t word = 0;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
-known_name *record_look_up(record *row, column_id parent, span name)
-{
-    const uint64_t ends = name.length >= 4 ? (uint64_t)four_bytes(name.text) << 32U |
-                                                 four_bytes(name.text + name.length - 4)
-                                           : (uint64_t)(name.length > 0 ? name.text[0] : 0);
-    const uint64_t middle = name.length >= 8 ? four_bytes(name.text + name.length / 2 - 2) : 0;
-    const uint64_t mixed =
-        (ends + (middle << 13U) + (name.length << 8U | parent)) * 0x9E3779B97F4A7C15U;
-    known_name *known = &row->known[(mixed >> 40U) % KNOWN_NAMES];
-    if (known->length != name.length || known->parent != parent ||
-        memcmp(known->text, name.text, name.length) != 0) {
-        char plain[MAX_NAME_BYTES];
-        const span text = span_has_escapes(name) && name.length <= sizeof plain
-                              ? (span){plain, (uint32_t)span_unescape(name, plain), SPAN_TEXT}
-                              : name;
-        const bool fits = name.length <= KNOWN_NAME_BYTES;
-        known->hash = hash_bytes(text.text, text.length, 0);
-        known->meaning = parent == IN_TAGS ? tag_named(row->wanted, text)
-                                           : columns_find(row->table, parent, text);
-        if (parent == NO_COLUMN && known->meaning == NO_COLUMN && row->table->find_tag != NULL) {
-            const uint8_t slot = row->table->find_tag(row->wanted, text);
-            known->meaning = (uint8_t)(slot < MAX_TAG_SLOTS ? MAX_COLUMN_IDS + slot : NO_COLUMN);
-        }
-        known->length = (uint8_t)(fits ? name.length : 0);
-        known->parent = (uint8_t)(fits ? parent : PARENT_COUNT);
-        memcpy(known->text, name.text, known->length);
-    }
-    return known;
-}
-
 typedef struct {
     record *row;
     const char *start;
@@ -109,7 +65,7 @@ typedef struct {
 } struct_reading;
 
 /* A sum, so that the order of the fields does not matter. */
-static void add_to_rest(const struct_reading *open, uint64_t name_hash, span value)
+static inline void add_to_rest(const struct_reading *open, uint64_t name_hash, span value)
 {
     const span text = unescaped(open->row, value);
     open->out->rest += hash_bytes(text.text, text.length, name_hash);
@@ -133,10 +89,8 @@ static void read_tags(const struct_reading *open, json_scanner *json)
         (void)(json_scan_enter(json, '[') && json_scan_take(json, ']'));
         return;
     }
-    (void)json_scan_enter(json, '{');
-    uint16_t *guess = &open->row->first_known[IN_TAGS];
-    for (const known_name *known = NULL;
-         (known = record_member(open->row, json, IN_TAGS, &guess)) != NULL;) {
+    member_cursor at = members_enter(&open->row->members, json, IN_TAGS);
+    for (const known_member *known = NULL; (known = members_next(&at, json)) != NULL;) {
         const span value = json_scan_value(json);
         if (known->meaning < MAX_TAGS) {
             add_field(open, known->meaning, value);
@@ -151,10 +105,8 @@ static void read_fields(const struct_reading *open, json_scanner *outer, column_
                         bool hashed, size_t depth)
 {
     json_scanner json = *outer; /* so that it can stay in registers */
-    uint16_t *guess = &open->row->first_known[parent];
-    (void)json_scan_enter(&json, '{');
-    for (const known_name *known = NULL;
-         (known = record_member(open->row, &json, parent, &guess)) != NULL;) {
+    member_cursor at = members_enter(&open->row->members, &json, parent);
+    for (const known_member *known = NULL; (known = members_next(&at, &json)) != NULL;) {
         const column_id id = known->meaning;
         if (json_scan_peek(&json) == '{' && depth < MAX_DEPTH && (hashed || id != NO_COLUMN)) {
             *outer = json;
@@ -163,9 +115,7 @@ static void read_fields(const struct_reading *open, json_scanner *outer, column_
             continue;
         }
         const span value = json_scan_value(&json);
-        if (value.kind == SPAN_NULL) {
-            json.at = json_scan_past_nulls(json.at, json.end);
-        } else if ((open->row->scalars & COLUMN_BIT(id)) != 0) {
+        if (value.kind != SPAN_NULL && (open->row->scalars & COLUMN_BIT(id)) != 0) {
             add_field(open, id, value);
         } else if (hashed && value.length > 0) {
             add_to_rest(open, known->hash, value);
@@ -188,16 +138,19 @@ static inline void take_fields(record *row, column_id id, const char *start,
                                const known_struct *found)
 {
     const bool are_tags = is_map(row, id);
-    row->rest += found->rest;
+    column_set named = 0;
+    column_set filled = 0;
     for (size_t i = 0; i < found->count; i++) {
+        const uint8_t meaning = found->fields[i].meaning;
         const span value = {start + found->fields[i].offset, found->fields[i].length,
                             found->fields[i].kind};
-        if (are_tags) {
-            row->tags[found->fields[i].meaning] = value;
-        } else {
-            record_set(row, found->fields[i].meaning, value);
-        }
+        (are_tags ? row->tags : row->values)[meaning] = value;
+        named |= (column_set)!are_tags << meaning;
+        filled |= (column_set)(value.length > 0) << meaning;
     }
+    row->rest += found->rest;
+    row->named |= named;
+    row->filled |= filled & named;
 }
 
 static bool read_struct(void *context, json_scanner *json)

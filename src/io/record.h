@@ -8,26 +8,9 @@
 #include "base/list.h"
 #include "io/columns.h"
 #include "io/decimal.h"
-#include "io/json_scan.h"
+#include "io/json_members.h"
 
-enum {
-    KNOWN_NAME_BYTES = 2 * LANE_BYTES,
-    KNOWN_NAMES = 1024,
-    KNOWN_STRUCTS = 512,
-    MAX_FIELDS = 10
-};
-
-/* What a name may be inside, beside a column. */
-enum { IN_UNREAD_STRUCT = MAX_COLUMN_IDS, IN_TAGS, PARENT_COUNT };
-
-/* A name that was looked up before. */
-typedef struct {
-    uint64_t hash;
-    char text[KNOWN_NAME_BYTES];
-    uint16_t next; /* the name that came after it the last time */
-    uint8_t length, parent;
-    uint8_t meaning; /* a column, or MAX_COLUMN_IDS + a tag's slot; in a map, the tag's number */
-} known_name;
+enum { KNOWN_STRUCTS = 512, MAX_FIELDS = 10 };
 
 /* What a struct or a map holds. Most repeat from row to row, so this is kept by a hash of the text.
  */
@@ -85,8 +68,7 @@ typedef struct {
     column_set scalars, ids; /* of the table */
     LIST(char) scratch;
     known_struct structs[KNOWN_STRUCTS];
-    known_name known[KNOWN_NAMES];
-    uint16_t first_known[PARENT_COUNT]; /* the name that each struct started with */
+    member_cache members;
 } record;
 
 /* It serves for row after row. Both arguments are lent. NULL when memory runs out. */
@@ -96,42 +78,6 @@ void record_free(record *row); /* NULL is fine */
 void record_begin(record *row);
 /* Before the structs of a row of so many bytes are opened. False when memory runs out. */
 bool record_make_room(record *row, size_t bytes);
-known_name *record_look_up(record *row, column_id parent, span name);
-
-/* As json_scan_member(), with the name looked up; NULL at the end. Rows have their names in one
- * order, so the one that `*guess` names is tried first, where it lies. */
-JSON_SCAN_INLINE const known_name *record_member(record *row, json_scanner *json, column_id parent,
-                                                 uint16_t **guess)
-{
-    if (!json_scan_more(json, '}')) {
-        return NULL;
-    }
-    known_name *known = &row->known[**guess];
-    const size_t quote = json->quote_lead != '\0' ? 2 : 1;
-    const char *name = json->at + quote;
-    bool right =
-        json->end - json->at > KNOWN_NAME_BYTES + 5 && known->parent == parent && name[-1] == '"' &&
-        name[known->length + quote - 1] == '"' && name[known->length + quote] == ':' &&
-        (quote == 1 || (name[-2] == json->quote_lead && name[known->length] == json->quote_lead));
-    if (right) {
-        scan_lane ours[2];
-        scan_lane theirs[2];
-        memcpy(ours, known->text, sizeof ours);
-        memcpy(theirs, name, sizeof theirs);
-        const uint64_t same = scan_bits((scan_lane)(ours[0] == theirs[0])) |
-                              scan_bits((scan_lane)(ours[1] == theirs[1])) << 16U;
-        right = scan_first(~same) >= known->length;
-    }
-    if (right) {
-        json->at = name + known->length + quote + 1;
-    } else {
-        known = record_look_up(row, parent, json_scan_string(json));
-        **guess = (uint16_t)(known - row->known);
-        (void)json_scan_take(json, ':');
-    }
-    *guess = &known->next;
-    return json->fault == NULL ? known : NULL;
-}
 
 static inline void record_set(record *row, column_id id, span value)
 {

@@ -112,22 +112,29 @@ static bool read_wrapper(record_chunk *work, span wrapper, near_format nearest, 
     return work->taken > before || record_source_fail(work->source, nearest, err);
 }
 
-static void read_members(record *row, json_scanner *json)
+static void read_members(record *row, json_scanner *outer)
 {
+    json_scanner json = json_scan_text(outer->at, (size_t)(outer->end - outer->at));
     record_begin(row);
     row->has_header = false;
     row->order = ORDER_UNKNOWN;
-    (void)json_scan_enter(json, '{');
-    uint16_t *guess = &row->first_known[NO_COLUMN];
-    for (const known_name *known = NULL;
-         (known = record_member(row, json, NO_COLUMN, &guess)) != NULL;) {
-        const span value = json_scan_value(json);
+    column_set named = 0;
+    column_set filled = 0;
+    member_cursor at = members_enter(&row->members, &json, NO_COLUMN);
+    for (const known_member *known = NULL; (known = members_next(&at, &json)) != NULL;) {
+        const span value = json_scan_value(&json);
         if (known->meaning < MAX_COLUMN_IDS) {
-            record_set(row, known->meaning, value);
+            row->values[known->meaning] = value;
+            named |= COLUMN_BIT(known->meaning);
+            filled |= (column_set)(value.length > 0) << known->meaning;
         } else {
             record_set_tag(row, known->meaning - MAX_COLUMN_IDS, value);
         }
     }
+    row->named = named;
+    row->filled = filled;
+    outer->at = json.at;
+    outer->fault = outer->fault != NULL ? outer->fault : json.fault;
 }
 
 static bool read_record(record_chunk *work, json_scanner *json, chunk *piece, bool at_top,

@@ -137,7 +137,6 @@ static const char *members_not_null(const char *text, char quote_lead)
     (void)json_scan_enter(&json, '{');
     for (span key; json_scan_member(&json, &key);) {
         const span value = json_scan_value(&json);
-        json.at = json_scan_past_nulls(json.at, json.end);
         if (value.kind != SPAN_NULL) {
             length +=
                 (size_t)sprintf(seen + length, "%.*s=%.*s;", SPAN_SHOWN(key), SPAN_SHOWN(value));

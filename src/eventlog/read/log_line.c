@@ -4,40 +4,25 @@
 
 #define YEAR_2100_MS 4102444800000
 
-/* Most keys are of 8 to 32 bytes, for which four words that overlap are faster than a call. */
-static inline bool is_wanted(const wanted_member *member, span key)
+static bool is_wanted(const wanted_member *member, span key)
 {
-    enum { WORD = 8 };
-    if (member->length != key.length) {
-        return false;
-    }
-    if (key.length < WORD || key.length > 4 * WORD) {
-        return memcmp(member->key, key.text, key.length) == 0;
-    }
-    const size_t last = key.length - WORD;
-    const size_t second = last < WORD ? last : WORD;
-    return memcmp(member->key, key.text, WORD) == 0 &&
-           memcmp(member->key + second, key.text + second, WORD) == 0 &&
-           memcmp(member->key + last - second, key.text + last - second, WORD) == 0 &&
-           memcmp(member->key + last, key.text + last, WORD) == 0;
+    return member->length == key.length + strlen("\"\":") &&
+           memcmp(member->quoted + 1, key.text, key.length) == 0;
 }
 
 /* Reads up to the next member's value, and gives its row, or the table's end. Spark keeps its keys
  * in one order, and to test for the expected one is much faster than to find where a key ends. */
-JSON_SCAN_INLINE const wanted_member *take_key(json_scanner *json, const wanted_member *wanted,
-                                               const wanted_member *expected)
+SCAN_INLINE const wanted_member *take_key(json_scanner *json, const wanted_member *wanted,
+                                          const wanted_member *expected)
 {
-    const char *at = json->at;
-    const uint32_t length = expected->length;
-    if (length > 0 && json->end - at > (ptrdiff_t)length + 2 && at[0] == '"' &&
-        at[length + 1] == '"' && at[length + 2] == ':' &&
-        is_wanted(expected, (span){at + 1, length, SPAN_TEXT})) {
-        json->at += length + 3;
+    if (expected->quoted != NULL &&
+        scan_starts_with(json->at, json->end, expected->quoted, expected->length)) {
+        json->at += expected->length;
         return expected;
     }
     const span key = json_scan_string(json);
     (void)json_scan_take(json, ':');
-    while (wanted->key != NULL && !is_wanted(wanted, key)) {
+    while (wanted->quoted != NULL && !is_wanted(wanted, key)) {
         wanted++;
     }
     return wanted;
@@ -49,15 +34,16 @@ void line_read_members(json_scanner *json, const wanted_member *wanted, span *sl
     (void)json_scan_enter(&own, '{');
     for (const wanted_member *expected = wanted; json_scan_more(&own, '}');) {
         const wanted_member *match = take_key(&own, wanted, expected);
-        expected = match->key != NULL ? match + 1 : expected;
+        expected = match->quoted != NULL ? match + 1 : expected;
         if (match->inner != NULL && json_scan_peek(&own) == '{') {
             slots[match->slot].kind = SPAN_NESTED;
-            *json = own;
+            json->at = own.at;
             line_read_members(json, match->inner, slots);
-            own = *json;
+            own.at = json->at;
+            own.fault = json->fault;
         } else {
             const span value = json_scan_value(&own);
-            if (match->key != NULL) {
+            if (match->quoted != NULL) {
                 slots[match->slot] = value;
             }
         }

@@ -19,15 +19,16 @@ typedef struct {
 } log_line;
 
 typedef struct wanted_member {
-    const char *key; /* NULL ends a table */
+    const char *quoted; /* the key as "key":, and a lane of NULs; NULL ends a table */
     uint32_t length;
     uint32_t slot;                     /* where its value goes */
     const struct wanted_member *inner; /* for an object whose members are wanted */
 } wanted_member;
 
 /* clang-format off */
-#define WANT(key, slot) {key, sizeof(key) - 1, slot, NULL}
-#define WANT_INSIDE(key, slot, ...) {key, sizeof(key) - 1, slot, WANTED(__VA_ARGS__)}
+#define QUOTED_KEY(key) "\"" key "\":\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", sizeof(key) + 2
+#define WANT(key, slot) {QUOTED_KEY(key), slot, NULL}
+#define WANT_INSIDE(key, slot, ...) {QUOTED_KEY(key), slot, WANTED(__VA_ARGS__)}
 #define WANTED(...) (const wanted_member[]){__VA_ARGS__, {NULL, 0, 0, NULL}}
 /* clang-format on */
 

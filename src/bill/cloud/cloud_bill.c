@@ -133,9 +133,8 @@ static bool add_resources(bill_draft *draft)
         const uint32_t number = all->sums.items[i].resource;
         if (!all->days.items[all->sums.items[i].account_day].is_passed_over &&
             draft->resources[number]++ == 0) {
-            const char *key = key_bytes(keys, number);
-            const char *end = keys->bytes.items + keys->ends.items[number] - 1;
-            ok = list_add(&used, (resource_key){key, (size_t)(end - key), number});
+            ok = list_add(
+                &used, (resource_key){key_bytes(keys, number), key_length(keys, number), number});
         }
     }
     list_sort(&used, compare_resources);

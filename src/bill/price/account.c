@@ -56,7 +56,7 @@ bool account_open(account *out, file_list *files, const account_request *request
     }
     for (size_t i = 0; i < store->charges.count; i++) {
         const charge *row = &store->charges.items[i];
-        quantities[row->kind] += fabs(decimal_double(row->quantity));
+        quantities[row->kind] += fabs(decimal_double(charge_quantity(row)));
     }
     return account_find_markets(out, quantities, regions, err) &&
            ((period_find(&out->period, store, &out->memory) && account_find_rates(out, regions)) ||

@@ -13,7 +13,7 @@ struct cloud_charge_maker {
     uint32_t rates;       /* which have no price and no machines */
     LIST(uint32_t) kind_rates;
     parsed_batch batch;
-    charge_list made;
+    file_usage made;
 };
 
 static const resource_text IDS[] = {RESOURCE_JOB, RESOURCE_PIPELINE, RESOURCE_WAREHOUSE,
@@ -176,7 +176,7 @@ bool cloud_charge_add(cloud_charge_maker *maker, cloud_charge next, int32_t day,
     account *billed = maker->billed;
     usage_store *store = &billed->store;
     const stated_charge stated = describe(maker, &next, day);
-    maker->batch.rows.count = maker->batch.bytes.count = maker->made.count = 0;
+    maker->batch.rows.count = maker->batch.bytes.count = maker->made.charges.count = 0;
     parsed_batch_add_charge(&maker->batch, &stated, 0);
     /* It is no row of usage. */
     const uint32_t first_s = store->first_s;
@@ -194,10 +194,10 @@ bool cloud_charge_add(cloud_charge_maker *maker, cloud_charge next, int32_t day,
     if (!ok) {
         return false;
     }
-    assert(maker->made.count == 1);
+    assert(maker->made.charges.count == 1);
     billed->kind_rates = billed->joined.kind_rates = maker->kind_rates.items;
-    next.row = maker->made.items[0];
-    next.row.quantity = decimal_of(dbus);
+    next.row = maker->made.charges.items[0];
+    charge_set_quantity(&next.row, decimal_of(dbus));
     return list_add(&billed->joined.alone, next);
 }
 
@@ -208,7 +208,7 @@ void cloud_charge_maker_free(cloud_charge_maker *maker)
         free(maker->workspaces);
         free(maker->batch.rows.items);
         free(maker->batch.bytes.items);
-        free(maker->made.items);
+        free(maker->made.charges.items);
     }
     free(maker);
 }

@@ -157,7 +157,7 @@ static double hours_of(const joining *work, const charge *row)
 /* What stands for a row's size where its node-hours are not known. */
 static double dbus_of(const joining *work, size_t i)
 {
-    const double dbus = decimal_double(row_at(work, i)->quantity);
+    const double dbus = decimal_double(charge_quantity(row_at(work, i)));
     return dbus != 0 || work->has_usage
                ? dbus
                : atto_double(work->billed->joined.alone.items[i].databricks_usd);

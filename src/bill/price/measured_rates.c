@@ -42,7 +42,7 @@ static void add_to_load(const account *billed, const charge *row, load_usage *by
     sum->is_mixed = sum->is_mixed || (sum->is_seen && sum->rates_number != number);
     sum->start_ms = !sum->is_seen || start_ms < sum->start_ms ? start_ms : sum->start_ms;
     sum->end_ms = end_ms > sum->end_ms ? end_ms : sum->end_ms;
-    sum->dbus += decimal_double(row->quantity);
+    sum->dbus += decimal_double(charge_quantity(row));
     sum->rates_number = number;
     sum->is_seen = true;
 }
@@ -85,7 +85,7 @@ static void sample_rates(const account *billed, load_usage *by_load, rate_sample
         if (row->form != CHARGE_LEGACY) {
             add_to_load(billed, row, by_load);
         } else if (row->machine_hours > 0) {
-            samples[billed->kind_rates[row->kind]].dbus += decimal_double(row->quantity);
+            samples[billed->kind_rates[row->kind]].dbus += decimal_double(charge_quantity(row));
             samples[billed->kind_rates[row->kind]].hours += row->machine_hours;
         }
     }

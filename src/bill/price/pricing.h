@@ -58,7 +58,7 @@ static inline double pricing_net_usd(const account *billed, const price_row *pai
 static inline double charge_net_usd(const account *billed, const charge *row)
 {
     return pricing_net_usd(billed, charge_prices(account_rates_of(billed, row), row).paid,
-                           decimal_double(row->quantity));
+                           decimal_double(charge_quantity(row)));
 }
 
 /* Usage alone does not tell a driver from its workers, so the discount covers all of them. */
@@ -83,7 +83,7 @@ static inline double charge_machine_hours(const sku_rates *rates, const charge *
     }
     return row->form == CHARGE_LEGACY && !isnan(row->machine_hours)
                ? row->machine_hours
-               : decimal_double(row->quantity) / rates->dbu_per_hour;
+               : decimal_double(charge_quantity(row)) / rates->dbu_per_hour;
 }
 
 /* At on-demand prices. */

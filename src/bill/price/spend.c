@@ -13,16 +13,16 @@ static inline void add_cloud_cost(spend *sum, const cloud_cost *cost)
 static inline void add_row(spend *sum, const account *billed, const sku_rates *rates,
                            const charge *row, prices_in_force prices)
 {
-    const atto_sum quantity = decimal_atto(row->quantity);
+    const atto_sum quantity = decimal_atto(charge_quantity(row));
     *(rates->is_dbu ? &sum->dbus : &sum->other_units) += quantity;
     if (prices.list == NULL) {
         *(rates->is_dbu ? &sum->unpriced_dbus : &sum->unpriced_other_units) += quantity;
     } else {
         assert(prices.paid != NULL && prices.paid->by >= prices.list->by);
-        const money list_usd = money_of(row->quantity, prices.list->effective);
+        const money list_usd = money_of(charge_quantity(row), prices.list->effective);
         money_add(&sum->usd, list_usd);
         if (prices.paid->by >= PRICED_BY_ACCOUNT) {
-            const money paid_usd = money_of(row->quantity, prices.paid->effective);
+            const money paid_usd = money_of(charge_quantity(row), prices.paid->effective);
             money_add(&sum->off_list_usd, list_usd);
             if (prices.paid->negotiated) {
                 money_add(&sum->negotiated_usd, paid_usd);
@@ -56,7 +56,7 @@ void spend_add_alone(spend *sum, const cloud_charge *alone)
     money_add(&sum->usd, usd);
     money_add(&sum->off_list_usd, usd);
     money_add(&sum->negotiated_usd, usd);
-    sum->dbus += decimal_atto(alone->row.quantity);
+    sum->dbus += decimal_atto(charge_quantity(&alone->row));
     add_cloud_cost(sum, &alone->cost);
 }
 
@@ -155,7 +155,7 @@ bool usage_totals_find(usage_totals *out, const account *billed)
         rate_sums *own = &sums[billed->kind_rates[row->kind]];
         const prices_in_force prices = charge_prices(rates, row);
         const double hours = charge_machine_hours(rates, row);
-        const atto_sum quantity = decimal_atto(row->quantity);
+        const atto_sum quantity = decimal_atto(charge_quantity(row));
         add_row(&out->sum, billed, rates, row, prices);
         out->machine_hours += isnan(hours) ? 0 : hours;
         if (prices.list == NULL) {

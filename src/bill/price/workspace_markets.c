@@ -110,7 +110,7 @@ static bool vote_by_machines(region_votes *votes)
         const char *id = usage_store_cluster_id(store, row->cluster);
         const uint32_t text = id != NULL ? usage_store_find_text(store, id) : NO_KEY;
         ok = text == NO_KEY ||
-             vote(votes, row->kind, of_cluster[text], fabs(decimal_double(row->quantity)));
+             vote(votes, row->kind, of_cluster[text], fabs(decimal_double(charge_quantity(row))));
     }
     free((void *)of_cluster);
     return ok;

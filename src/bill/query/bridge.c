@@ -34,7 +34,7 @@ static bool sum_by_rates(const bridge *found, rated_list *out)
              (number < out->count || list_add(out, (rated_usage){.item = key[0], .rates = key[1]}));
         if (ok) {
             rated_usage *sum = &out->items[number];
-            sum->quantity[side] += decimal_double(cost.row->quantity);
+            sum->quantity[side] += decimal_double(charge_quantity(cost.row));
             sum->databricks_usd[side] += cost.databricks_usd;
             sum->hours[side] += cost.machine_hours;
             sum->machines_usd[side] += cost.machines_usd;

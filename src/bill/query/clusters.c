@@ -81,9 +81,9 @@ bool all_purpose_find(all_purpose_clusters *out, account *billed)
         all_purpose_cluster *sum = &out->items[*place - 1];
         const sku_rates *moved = &on_jobs[billed->kind_rates[row->kind]];
         const double job_dbus =
-            decimal_double(row->quantity) * job_dbus_per_dbu(billed, own, moved);
+            decimal_double(charge_quantity(row)) * job_dbus_per_dbu(billed, own, moved);
         sum->cluster.usd += charge_net_usd(billed, row);
-        sum->dbus += decimal_double(row->quantity);
+        sum->dbus += decimal_double(charge_quantity(row));
         sum->job_dbus += job_dbus;
         sum->job_usd += pricing_net_usd(billed, charge_prices(moved, row).paid, job_dbus);
     }

@@ -213,7 +213,7 @@ bool groups_find(usage_groups *out, const account *billed, const grouping *by, d
             const uint32_t group = group_of(&sums, row);
             ok = group != NO_KEY &&
                  (row->run == NO_KEY ||
-                  count_run(&sums, row, group, (uint64_t)decimal_atto(row->quantity)));
+                  count_run(&sums, row, group, (uint64_t)decimal_atto(charge_quantity(row))));
             if (ok) {
                 spend_add(&out->groups.items[group].sum, billed, row);
                 out->groups.items[group].runs += row->runs_begun;

@@ -143,8 +143,8 @@ static bool add_row(history_piece *piece, account *billed, const charge *row)
 {
     const sku_rates *rates = account_rates_of(billed, row);
     const cloud_cost *cost = charge_paid_cost(billed, row);
-    const double dbus = decimal_double(row->quantity);
-    piece->dbus += decimal_atto(row->quantity);
+    const double dbus = decimal_double(charge_quantity(row));
+    piece->dbus += decimal_atto(charge_quantity(row));
     piece->runs_begun += row->runs_begun;
     piece->span_hours += (float)copysign((row->end_s - row->start_s) / 3600.0, dbus);
     piece->is_cut =
@@ -172,7 +172,8 @@ bool history_find(history_pieces *out, account_spend *spent, account *billed,
         const charge *row = &store->charges.items[i];
         const uint32_t resource =
             kinds[row->kind].is_spark_work ? resource_of(billed, latest_jobs, row) : NO_KEY;
-        const double usd = decimal_double(row->quantity) * unit_usd[billed->kind_rates[row->kind]];
+        const double usd =
+            decimal_double(charge_quantity(row)) * unit_usd[billed->kind_rates[row->kind]];
         const run_facts *run = resource < store->jobs.count ? run_of(runs, row) : NULL;
         history_piece next = {.resource = resource,
                               .rates_number = billed->kind_rates[row->kind],

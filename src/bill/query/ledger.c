@@ -111,7 +111,7 @@ static bool add_row(ledger_builder *builder, size_t number)
     out->item_of_row[number] = entry->item;
     entry->databricks_usd +=
         is_usage && out->prices == PRICES_AS_NOW
-            ? decimal_double(row->quantity) * builder->kinds[row->kind].usd_per_unit
+            ? decimal_double(charge_quantity(row)) * builder->kinds[row->kind].usd_per_unit
             : cost.databricks_usd;
     entry->cloud_usd += cost.machines_usd + cost.other_cloud_usd;
     entry->estimated_usd += cost.is_estimated ? cost.machines_usd : 0;

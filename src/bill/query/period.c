@@ -28,7 +28,7 @@ static day_usage *list_days(const charge_list *rows, day_range *days, arena *mem
     for (size_t i = 0; all != NULL && i < rows->count; i++) {
         const charge *row = &rows->items[i];
         day_usage *day = &all[row->day - days->first];
-        day->quantity += (uint64_t)decimal_atto(row->quantity);
+        day->quantity += (uint64_t)decimal_atto(charge_quantity(row));
         day->first_s = day->hours == 0 || row->start_s < day->first_s ? row->start_s : day->first_s;
         day->last_s = row->end_s > day->last_s ? row->end_s : day->last_s;
         day->hours |= 1U << row->start_s / SECONDS_PER_HOUR % HOURS_PER_DAY;

@@ -59,10 +59,10 @@ static void add_usage(const account *billed, run_facts *runs, run_sums *sums)
             run->start_ms = start_ms;
             sum->first_end_s = row->end_s;
         }
-        sum->quantities[__builtin_ctz(engine)] += (uint64_t)decimal_atto(row->quantity);
+        sum->quantities[__builtin_ctz(engine)] += (uint64_t)decimal_atto(charge_quantity(row));
         sum->last_end_s = row->end_s > sum->last_end_s ? row->end_s : sum->last_end_s;
         run->engines |= engine;
-        run->dbus += rates->is_dbu ? decimal_double(row->quantity) : 0;
+        run->dbus += rates->is_dbu ? decimal_double(charge_quantity(row)) : 0;
         run->usd += charge_net_usd(billed, row);
         const cloud_cost *paid = charge_paid_cost(billed, row);
         run->machines_usd += paid != NULL ? cloud_cost_usd(paid) : charge_machines_usd(rates, row);

@@ -115,7 +115,7 @@ static bool add_charge(gathering *work, const cloud_charge *alone)
     }
     tagged_cost *group = &work->out->items[number];
     running_sums *sums = &work->sums.items[number];
-    const double dbus = decimal_double(alone->row.quantity);
+    const double dbus = decimal_double(charge_quantity(&alone->row));
     cloud_cost_add(&group->cost, &alone->cost, 1);
     group->dbus += dbus;
     group->databricks_usd += atto_double(alone->databricks_usd);

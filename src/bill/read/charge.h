@@ -2,6 +2,8 @@
 #ifndef BILL_READ_CHARGE_H
 #define BILL_READ_CHARGE_H
 
+#include <assert.h>
+
 #include "io/record.h"
 
 /* What many charges share. */
@@ -66,23 +68,41 @@ typedef struct {
     bool is_shared_out;     /* its job's share of an all-purpose cluster's usage */
 } charge_kind;
 
+/* The sign bit of a charge's `whole`. No decimal that was read is so large. */
+#define CHARGE_SIGN (INT64_C(1) << 44U)
+
 /* As the store keeps it, by the million. */
 typedef struct {
-    decimal quantity;
+    int64_t atto; /* these two are read through charge_quantity() */
+    uint64_t whole : 45;
+    uint8_t form : 2;
+    bool has_lookalike : 1; /* CHARGE_WITHOUT_ID: another is the same in all that is read */
+    uint16_t day;
     union {
         uint64_t id_hash;
         double machine_hours; /* in its place, for CHARGE_LEGACY */
     };
-    uint32_t rest_hash; /* of what the row has beyond these members */
+    union {
+        uint32_t rest_hash;  /* of what the row has beyond these members */
+        uint32_t runs_begun; /* in its place, once repeated rows have been removed */
+    };
     uint32_t kind, run, cluster;
     uint32_t start_s, end_s;
-    uint32_t runs_begun;
-    uint16_t day;
-    uint8_t form;
-    bool has_lookalike; /* CHARGE_WITHOUT_ID: another is the same in all that is read */
 } charge;
 
-_Static_assert(sizeof(charge) <= 56, "charges take most of the memory that a bill needs");
+_Static_assert(sizeof(charge) <= 48, "charges take most of the memory that a bill needs");
+
+static inline decimal charge_quantity(const charge *row)
+{
+    return (decimal){((int64_t)row->whole ^ CHARGE_SIGN) - CHARGE_SIGN, row->atto};
+}
+
+static inline void charge_set_quantity(charge *row, decimal quantity)
+{
+    assert(quantity.whole > -CHARGE_SIGN && quantity.whole < CHARGE_SIGN);
+    row->whole = (uint64_t)quantity.whole & (2 * CHARGE_SIGN - 1);
+    row->atto = quantity.atto;
+}
 
 typedef LIST(charge) charge_list;
 

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "bill/read/reading.h"
 
-enum { LOOK_AHEAD = 16, MAX_ROWS = 1U << 30U };
+enum { LOOK_AHEAD = 64, MAX_ROWS = 1U << 30U };
 
 typedef bool (*row_test)(const usage_store *store, const charge *a, const charge *b);
 
@@ -13,31 +13,34 @@ typedef struct {
     usage_store *store;
     key_slot *slots;
     size_t size;
+    uint32_t mask;     /* of a row's number in a slot */
     size_t *file_ends; /* of each file's rows among those that are kept */
     const export_file *files;
-    bool has_sums, has_lookalikes;
+    LIST(uint32_t) runs_begun; /* of the sums among those */
+    bool has_lookalikes;
     size_t suspect_rows; /* without an id, and like another */
     day_range suspect_days;
 } merging_files;
 
-static inline uint32_t mixed(uint64_t a, uint64_t b)
+static inline uint64_t mixed(uint64_t a, uint64_t b)
 {
     const uint64_t odd = 0x9E3779B97F4A7C15U;
     const uint64_t product = (a ^ (b * odd >> 29U) ^ (b << 35U)) * odd;
-    return (uint32_t)((product ^ product >> 31U) * odd >> 32U);
+    const uint64_t again = (product ^ product >> 31U) * odd;
+    return again ^ again >> 32U;
 }
 
 /* A copy that went through a double has lost its last digits. */
 static inline int64_t rough_quantity(const charge *row)
 {
     const int64_t steps = 1000000;
-    return row->quantity.whole * steps +
-           (row->quantity.atto + ATTO_PER_UNIT / steps / 3) / (ATTO_PER_UNIT / steps);
+    return charge_quantity(row).whole * steps +
+           (row->atto + ATTO_PER_UNIT / steps / 3) / (ATTO_PER_UNIT / steps);
 }
 
 /* What two exports of one record agree on, whatever their columns. A sum grows with late usage, and
  * so may a row without an id. */
-static inline uint32_t same_record_hash(const charge *row)
+static inline uint64_t same_record_hash(const charge *row)
 {
     switch (row->form) {
     case CHARGE_WITHOUT_ID:
@@ -51,18 +54,16 @@ static inline uint32_t same_record_hash(const charge *row)
     }
 }
 
-static inline uint32_t whole_hash(const charge *row)
+static inline uint64_t whole_hash(const charge *row)
 {
-    const uint64_t amount =
-        (uint64_t)row->quantity.atto + ((uint64_t)row->quantity.whole << 32U) + row->end_s;
-    return mixed(row->id_hash + row->rest_hash + ((uint64_t)mixed(amount, row->cluster) << 32U),
+    const uint64_t amount = (uint64_t)row->atto + ((uint64_t)row->whole << 32U) + row->end_s;
+    return mixed(row->id_hash + row->rest_hash + mixed(amount, row->cluster),
                  (uint64_t)row->kind << 32U | row->run);
 }
 
 static bool same_amount(const charge *a, const charge *b)
 {
-    return a->quantity.whole == b->quantity.whole && a->quantity.atto == b->quantity.atto &&
-           a->end_s == b->end_s;
+    return a->whole == b->whole && a->atto == b->atto && a->end_s == b->end_s;
 }
 
 static bool same_record(const usage_store *store, const charge *a, const charge *b)
@@ -92,20 +93,21 @@ static bool identical(const usage_store *store, const charge *a, const charge *b
            a->cluster == b->cluster && a->form == b->form;
 }
 
-static inline size_t first_slot_of(const merging_files *join, uint32_t hash)
+static inline size_t first_slot_of(const merging_files *join, uint64_t hash)
 {
-    return (size_t)((uint64_t)hash * join->size >> 32U);
+    return (size_t)((hash & UINT32_MAX) * join->size >> 32U);
 }
 
 /* The slot of an earlier row that passes the test, or the free one where this row belongs. */
-static inline key_slot *slot_for(const merging_files *join, const charge *row, uint32_t hash,
+static inline key_slot *slot_for(const merging_files *join, const charge *row, uint64_t hash,
                                  row_test test)
 {
     for (size_t at = first_slot_of(join, hash);; at = at + 1 < join->size ? at + 1 : 0) {
         key_slot *slot = &join->slots[at];
-        if (slot->number == 0 ||
-            (slot->hash == hash &&
-             test(join->store, &join->store->charges.items[slot->number - 1], row))) {
+        if (*slot == 0 ||
+            (key_slot_may_hold(*slot, join->mask, hash) &&
+             test(join->store, &join->store->charges.items[key_slot_number(*slot, join->mask)],
+                  row))) {
             return slot;
         }
     }
@@ -117,29 +119,37 @@ static void count_suspect(merging_files *join, const charge *row)
     join->suspect_days = range_with(join->suspect_days, row->day);
 }
 
-/* `rows` may be the store's own, which are then closed up in place. */
-static void add_file(merging_files *join, const charge *rows, size_t count)
+/* The charges may be the store's own, which are then closed up in place. */
+static void add_file(merging_files *join, const file_usage *file)
 {
     charge_list *kept = &join->store->charges;
+    const charge *rows = file->charges.items;
+    const size_t count = file->charges.count;
+    uint64_t hashes[LOOK_AHEAD];
     assert(kept->count + count <= kept->capacity && kept->count + count < join->size);
-    for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) {
-            __builtin_prefetch(
-                &join->slots[first_slot_of(join, whole_hash(&rows[i + LOOK_AHEAD]))]);
+    for (size_t i = 0, sums = 0; i < count; i++) {
+        for (size_t ahead = 0; i % LOOK_AHEAD == 0 && ahead < smaller(count - i, LOOK_AHEAD);
+             ahead++) {
+            hashes[ahead] = whole_hash(&rows[i + ahead]);
+            __builtin_prefetch(&join->slots[first_slot_of(join, hashes[ahead])]);
         }
-        const uint32_t hash = whole_hash(&rows[i]);
+        const uint64_t hash = hashes[i % LOOK_AHEAD];
         key_slot *slot = slot_for(join, &rows[i], hash, identical);
-        if (slot->number != 0 && rows[i].form != CHARGE_WITHOUT_ID) {
+        sums += rows[i].form == CHARGE_SUMMED;
+        if (*slot != 0 && rows[i].form != CHARGE_WITHOUT_ID) {
             join->store->duplicates++;
             continue;
         }
-        join->has_sums = join->has_sums || rows[i].form == CHARGE_SUMMED;
+        if (rows[i].form == CHARGE_SUMMED) {
+            assert(join->runs_begun.count < join->runs_begun.capacity);
+            join->runs_begun.items[join->runs_begun.count++] = file->runs_begun.items[sums - 1];
+        }
         kept->items[kept->count++] = rows[i];
-        if (slot->number == 0) {
-            *slot = (key_slot){hash, (uint32_t)kept->count};
+        if (*slot == 0) {
+            *slot = key_slot_of(hash, join->mask, kept->count - 1);
         } else {
-            kept->items[slot->number - 1].has_lookalike =
-                kept->items[kept->count - 1].has_lookalike = true;
+            kept->items[key_slot_number(*slot, join->mask)].has_lookalike = true;
+            kept->items[kept->count - 1].has_lookalike = true;
             join->has_lookalikes = true;
             count_suspect(join, &kept->items[kept->count - 1]);
         }
@@ -176,24 +186,24 @@ static bool check_records(merging_files *join, tco_error *err)
         while (join->file_ends[file] <= i) {
             file++;
         }
-        const uint32_t hash = same_record_hash(&kept->items[i]);
-
+        const uint64_t hash = same_record_hash(&kept->items[i]);
         key_slot *slot = slot_for(join, &kept->items[i], hash, same_record);
+        const uint32_t earlier = key_slot_number(*slot, join->mask);
         const bool repeats =
-            slot->number != 0 && (kept->items[i].form == CHARGE_SUMMED ||
-                                  (file > 0 && slot->number <= join->file_ends[file - 1]));
+            earlier != NO_KEY && (kept->items[i].form == CHARGE_SUMMED ||
+                                  (file > 0 && earlier < join->file_ends[file - 1]));
         if (repeats && kept->items[i].form != CHARGE_WITHOUT_ID) {
-            return fail_overlap(join, i, slot->number - 1,
+            return fail_overlap(join, i, earlier,
                                 "with other columns or values for the same record", err);
         }
         if (repeats && !kept->items[i].has_lookalike) {
             count_suspect(join, &kept->items[i]);
-            if (rough_quantity(&kept->items[i]) == rough_quantity(&kept->items[slot->number - 1])) {
-                kept->items[i].has_lookalike = kept->items[slot->number - 1].has_lookalike = true;
+            if (rough_quantity(&kept->items[i]) == rough_quantity(&kept->items[earlier])) {
+                kept->items[i].has_lookalike = kept->items[earlier].has_lookalike = true;
                 join->has_lookalikes = true;
             }
         }
-        *slot = slot->number == 0 ? (key_slot){hash, (uint32_t)i + 1} : *slot;
+        *slot = *slot == 0 ? key_slot_of(hash, join->mask, i) : *slot;
     }
     return true;
 }
@@ -318,7 +328,7 @@ static bool warn_of_repeats(const merging_files *join)
 
 static bool check_overlap(merging_files *join, size_t files_with_usage, tco_error *err)
 {
-    if ((files_with_usage > 1 || join->has_sums) &&
+    if ((files_with_usage > 1 || join->runs_begun.count > 0) &&
         !(check_records(join, err) && (!has_unlike_forms(join) || check_forms(join, err)))) {
         return false;
     }
@@ -332,8 +342,8 @@ bool reading_join_charges(usage_store *store, export_file *files, tco_error *err
     size_t total = 0;
     size_t with_usage = 0;
     for (size_t i = 0; i < file_count; i++) {
-        total += files[i].rows.count;
-        with_usage += files[i].rows.count > 0;
+        total += files[i].rows.charges.count;
+        with_usage += files[i].rows.charges.count > 0;
     }
     if (total > MAX_ROWS) {
         return fail(err,
@@ -345,6 +355,7 @@ bool reading_join_charges(usage_store *store, export_file *files, tco_error *err
     merging_files join = {.store = store,
                           .slots = malloc(size * sizeof(key_slot)),
                           .size = size,
+                          .mask = UINT32_MAX >> __builtin_clz((uint32_t)total | 1U),
                           .file_ends = calloc(file_count + 1, sizeof(size_t)),
                           .files = files,
                           .suspect_days = NO_DAYS};
@@ -354,16 +365,27 @@ bool reading_join_charges(usage_store *store, export_file *files, tco_error *err
         explicit_bzero(join.slots, size * sizeof(key_slot));
     }
     for (size_t i = 0; ok && i < file_count; i++) {
-        charge_list own = files[i].rows;
+        const file_usage own = files[i].rows;
         const bool is_first = store->charges.items == NULL;
-        files[i].rows = (charge_list){0};
-        store->charges = is_first ? (charge_list){own.items, 0, own.capacity} : store->charges;
-        ok = list_reserve(&store->charges, own.count);
-        add_file(&join, own.items, ok ? own.count : 0);
+        files[i].rows.charges = (charge_list){0};
+        if (is_first) {
+            store->charges = (charge_list){own.charges.items, 0, own.charges.capacity};
+        }
+        ok = list_reserve(&store->charges, own.charges.count) &&
+             list_reserve(&join.runs_begun, own.runs_begun.count);
+        if (ok) {
+            add_file(&join, &own);
+        }
         join.file_ends[i] = store->charges.count;
-        free(is_first ? NULL : own.items);
+        free(is_first ? NULL : own.charges.items);
     }
     ok = (ok || fail_memory(err)) && check_overlap(&join, with_usage, err);
+    for (size_t i = 0, sums = 0; ok && i < store->charges.count; i++) {
+        charge *row = &store->charges.items[i];
+        assert(row->form != CHARGE_SUMMED || sums < join.runs_begun.count);
+        row->runs_begun = row->form == CHARGE_SUMMED ? join.runs_begun.items[sums++] : 0;
+    }
+    free(join.runs_begun.items);
     free(join.slots);
     free(join.file_ends);
     return ok;

@@ -53,7 +53,8 @@ static void note_columns(bill_sink *sink, const bill_format *format, const recor
 
 static bool take_charge(bill_sink *sink, const bill_format *format, record *row, tco_error *err)
 {
-    stated_charge stated = {0};
+    stated_charge stated;
+    explicit_bzero(&stated, sizeof stated); /* an initializer becomes a slower instruction */
     note_columns(sink, format, row);
     if (!format->to_charge(row, &stated, err)) {
         return false;

@@ -42,6 +42,14 @@ parsed_key parsed_batch_key(parsed_batch *batch, const span *parts, size_t count
     return key;
 }
 
+void parsed_batch_set_run(parsed_batch *batch, parsed_row *row, span workspace, span job,
+                          span pipeline, span id)
+{
+    const parsed_key owner = PARSED_KEY(batch, workspace, job, pipeline);
+    row->run_owner = owner.offset;
+    row->run = PARSED_KEY(batch, (span){(const char *)&owner.hash, RUN_OWNER_BYTES, SPAN_TEXT}, id);
+}
+
 void parsed_batch_add(parsed_batch *batch, const parsed_row *next)
 {
     batch->failed = !list_add(&batch->rows, *next) || batch->failed;
@@ -60,14 +68,14 @@ void parsed_batch_add_charge(parsed_batch *batch, const stated_charge *stated, u
     parsed_row *out = &batch->rows.items[batch->rows.count++];
     out->table = EXPORT_USAGE;
     out->stated_rows = 0;
-    out->usage = (charge){.quantity = stated->quantity,
-                          .id_hash = stated->id_hash,
+    out->runs_begun = stated->runs_begun;
+    out->usage = (charge){.id_hash = stated->id_hash,
                           .rest_hash = rest_hash,
                           .start_s = (uint32_t)(stated->start_ms / MS_PER_SECOND),
                           .end_s = (uint32_t)(stated->end_ms / MS_PER_SECOND),
-                          .runs_begun = stated->runs_begun,
                           .day = (uint16_t)stated->day,
-                          .form = (uint8_t)stated->form};
+                          .form = stated->form & 3U};
+    charge_set_quantity(&out->usage, stated->quantity);
     if (stated->form == CHARGE_LEGACY) {
         out->usage.machine_hours = stated->machine_hours;
     }
@@ -77,7 +85,7 @@ void parsed_batch_add_charge(parsed_batch *batch, const stated_charge *stated, u
     out->texts = parsed_batch_key(batch, texts, CHARGE_TEXT_COUNT);
     out->run = out->cluster = (parsed_key){0, 0, 0};
     if (stated->run.length > 0 && job.length + pipeline.length > 0) {
-        out->run = PARSED_KEY(batch, workspace, job, pipeline, stated->run);
+        parsed_batch_set_run(batch, out, workspace, job, pipeline, stated->run);
     }
     if (stated->cluster.length > 0) {
         out->cluster = PARSED_KEY(batch, workspace, stated->cluster);

@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     const char *source; /* in the chunk */
     export_kind table;
-
+    uint32_t run_owner;   /* the offset of the workspace, job and pipeline of `run` */
+    uint32_t runs_begun;  /* of usage */
     uint32_t stated_rows; /* of the result that it is from; 0 where it does not say */
     parsed_key texts, run,
         cluster; /* what each has is in the function of store_add.c for its table */
@@ -48,12 +49,26 @@ parsed_key parsed_batch_key(parsed_batch *batch, const span *parts, size_t count
 #define PARSED_KEY(batch, ...)                                                                     \
     parsed_batch_key(batch, (const span[]){__VA_ARGS__}, COUNT_OF(((const span[]){__VA_ARGS__})))
 
+/* One of `job` and `pipeline` is empty. */
+void parsed_batch_set_run(parsed_batch *batch, parsed_row *row, span workspace, span job,
+                          span pipeline, span id);
+
 void parsed_batch_add(parsed_batch *batch, const parsed_row *next);
 /* `rest_hash` is of what else its row has. */
 void parsed_batch_add_charge(parsed_batch *batch, const stated_charge *stated, uint32_t rest_hash);
 
+/* A file's usage, until repeated rows are removed. */
+typedef struct {
+    charge_list charges;
+    LIST(uint32_t) runs_begun; /* of those that are CHARGE_SUMMED */
+} file_usage;
+
+enum { PREFETCHED_ROWS = 64 }; /* at most */
+
+/* Brings into the cache what adding these rows will look at. */
+void usage_store_prefetch(const usage_store *store, const parsed_row *rows, size_t count);
 /* Usage goes to `rows`. `line` is only for a price. */
-bool usage_store_add(usage_store *store, charge_list *rows, const parsed_batch *batch,
+bool usage_store_add(usage_store *store, file_usage *rows, const parsed_batch *batch,
                      const parsed_row *next, size_t file, size_t line, tco_error *err);
 
 #endif

@@ -55,6 +55,10 @@ static bool keep(void *context, chunk *piece, tco_error *err)
     bool ok = cloud_sums_add(all->cloud, &sink->cloud, piece->file) || fail_memory(err);
     for (size_t i = 0; ok && i < sink->batch.rows.count; i++) {
         const parsed_row *next = &sink->batch.rows.items[i];
+        if (i % PREFETCHED_ROWS == 0) {
+            usage_store_prefetch(all->store, next,
+                                 smaller(sink->batch.rows.count - i, PREFETCHED_ROWS));
+        }
         if (next->table == EXPORT_PRICES) {
             line += scan_count(counted, next->source, '\n');
             counted = next->source;
@@ -162,7 +166,8 @@ static bool read_files(usage_store *store, file_list *files, cloud_sums *cloud, 
                     chunk_reader_run(files, &reader, err) && finish(store, all.files, err);
     for (size_t i = 0; all.files != NULL && i < count; i++) {
         free(all.files[i].records.header);
-        free(all.files[i].rows.items);
+        free(all.files[i].rows.charges.items);
+        free(all.files[i].rows.runs_begun.items);
         free(all.files[i].parts.items);
     }
     for (size_t i = 0; all.threads != NULL && i < threads; i++) {

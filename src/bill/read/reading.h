@@ -7,7 +7,7 @@
 
 typedef struct {
     record_file records;
-    charge_list rows;
+    file_usage rows;
     size_t table_rows[EXPORT_NONE];
     size_t cloud_rows;
     counted_parts parts;

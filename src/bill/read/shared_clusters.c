@@ -100,13 +100,14 @@ static bool share_row(usage_store *store, size_t place, const run_hour *first, c
     for (const run_hour *each = first; each < end; each++) {
         all_ms += each->ms;
     }
-    atto_sum left = decimal_atto(whole.quantity);
+    atto_sum left = decimal_atto(charge_quantity(&whole));
     for (const run_hour *each = end; each-- > first;) {
-        const atto_sum part =
-            each > first && all_ms > 0 ? decimal_atto(whole.quantity) / all_ms * each->ms : left;
+        const atto_sum part = each > first && all_ms > 0
+                                  ? decimal_atto(charge_quantity(&whole)) / all_ms * each->ms
+                                  : left;
         charge own = whole;
         left -= part;
-        own.quantity = decimal_from(part);
+        charge_set_quantity(&own, decimal_from(part));
         own.run = each->run;
         own.kind = kind_for(store, whole.kind, store->run_jobs.items[each->run]);
         if (own.form == CHARGE_LEGACY) {

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "bill/read/parsed_row.h"
 
-enum { MINUTES_PER_KEY = 64 };
+enum { MINUTES_PER_KEY = 64, CACHE_LINE_BYTES = 64 };
 
 /* Any name from a table of names wins over those that usage and runs carry. */
 static const int64_t FROM_TABLE_MS = INT64_C(1) << 50U;
@@ -142,16 +142,18 @@ static uint32_t kind_of(adding *to, parsed_key key)
     return list_add(&store->kinds, kind) ? number : no_memory(to);
 }
 
-/* `known_owner` saves looking that up, where it is not NO_KEY. */
-static uint32_t run_of(adding *to, parsed_key key, uint32_t known_job)
+/* `known_job` saves looking that up, where it is not NO_KEY. */
+static uint32_t run_of(adding *to, const parsed_row *next, uint32_t known_job)
 {
     usage_store *store = to->store;
+    const parsed_key key = next->run;
     const uint32_t number = key.length > 0 ? add_key(to, &store->run_keys, key) : NO_KEY;
     if (number != store->run_jobs.count) {
         return number;
     }
-    const char *at = to->bytes + key.offset;
-    (void)check_text(to, at, key.length);
+    const char *at = to->bytes + next->run_owner;
+    (void)check_text(to, to->bytes + key.offset + RUN_OWNER_BYTES + 1,
+                     key.length - RUN_OWNER_BYTES - 1);
     known_job = known_job != NO_KEY ? known_job : take_job(to, &at);
     return list_add(&store->run_jobs, known_job) ? number : no_memory(to);
 }
@@ -168,31 +170,35 @@ static uint32_t cluster_of(adding *to, parsed_key key)
 }
 
 /* A charge's texts are its attributes, and then the name of its cluster. */
-static void add_charge(adding *to, charge_list *rows, const parsed_row *next)
+static void add_charge(adding *to, file_usage *rows, const parsed_row *next)
 {
     usage_store *store = to->store;
-    charge row = next->usage;
-    store->first_s = row.start_s < store->first_s ? row.start_s : store->first_s;
-    store->last_s = row.end_s > store->last_s ? row.end_s : store->last_s;
-    row.kind = range_has(store->days, row.day) ? kind_of(to, next->texts) : NO_KEY;
-    if (row.kind == NO_KEY || to->failed) {
+    const charge *stated = &next->usage;
+    store->first_s = stated->start_s < store->first_s ? stated->start_s : store->first_s;
+    store->last_s = stated->end_s > store->last_s ? stated->end_s : store->last_s;
+    const uint32_t number = range_has(store->days, stated->day) ? kind_of(to, next->texts) : NO_KEY;
+    if (number == NO_KEY || to->failed) {
         return;
     }
-    const charge_kind *kind = &store->kinds.items[row.kind];
-    row.run = run_of(to, next->run, kind->pipeline == NO_KEY ? kind->job : NO_KEY);
-    row.cluster = cluster_of(to, next->cluster);
+    if (!list_add(&rows->charges, *stated) ||
+        (stated->form == CHARGE_SUMMED && !list_add(&rows->runs_begun, next->runs_begun))) {
+        (void)no_memory(to);
+        return;
+    }
+    charge *row = &rows->charges.items[rows->charges.count - 1];
+    const charge_kind *kind = &store->kinds.items[number];
+    row->kind = number;
+    row->run = run_of(to, next, kind->pipeline == NO_KEY ? kind->job : NO_KEY);
+    row->cluster = cluster_of(to, next->cluster);
     (void)name_job(store, kind->job, kind->attributes[ATTRIBUTE_JOB_NAME],
-                   (int64_t)row.end_s * MS_PER_SECOND);
+                   (int64_t)row->end_s * MS_PER_SECOND);
     const char *cluster_name = to->bytes + next->texts.offset + next->texts.length;
-    if (cluster_name[-1] != '\0' && row.cluster != NO_KEY) {
+    if (cluster_name[-1] != '\0' && row->cluster != NO_KEY) {
         while (cluster_name[-1] != '\0') {
             cluster_name--;
         }
-        name_cluster(store, row.cluster, take_text(to, &cluster_name, false),
-                     (int64_t)row.end_s * MS_PER_SECOND);
-    }
-    if (!list_add(rows, row)) {
-        (void)no_memory(to);
+        name_cluster(store, row->cluster, take_text(to, &cluster_name, false),
+                     (int64_t)row->end_s * MS_PER_SECOND);
     }
 }
 
@@ -267,7 +273,7 @@ static void add_slice(adding *to, const parsed_row *next)
 {
     usage_store *store = to->store;
     run_slice slice = next->slice;
-    slice.run = run_of(to, next->run, NO_KEY);
+    slice.run = run_of(to, next, NO_KEY);
     if (slice.run == NO_KEY) {
         return;
     }
@@ -284,7 +290,7 @@ static void add_slice(adding *to, const parsed_row *next)
 
 static void add_cluster_use(adding *to, const parsed_row *next)
 {
-    const uint32_t run = next->cluster.length > 0 ? run_of(to, next->run, NO_KEY) : NO_KEY;
+    const uint32_t run = next->cluster.length > 0 ? run_of(to, next, NO_KEY) : NO_KEY;
     const cluster_use use = {next->slice.start_ms, next->slice.end_ms, run,
                              run != NO_KEY ? cluster_of(to, next->cluster) : NO_KEY};
     if (use.cluster != NO_KEY && !list_add(&to->store->cluster_uses, use)) {
@@ -332,7 +338,7 @@ static void add_statement(adding *to, const parsed_row *next)
     query.workspace = take_text(to, &at, false);
     query.warehouse = take_text(to, &at, false);
     query.user = take_text(to, &at, false);
-    query.run = run_of(to, next->run, NO_KEY);
+    query.run = run_of(to, next, NO_KEY);
     const uint32_t number = check_text(to, to->bytes + next->cluster.offset, next->cluster.length)
                                 ? add_key(to, &store->statement_keys, next->cluster)
                                 : NO_KEY;
@@ -393,7 +399,33 @@ static void add_node(adding *to, const parsed_row *next)
     }
 }
 
-bool usage_store_add(usage_store *store, charge_list *rows, const parsed_batch *batch,
+/* Each loop needs what the one before has fetched. */
+void usage_store_prefetch(const usage_store *store, const parsed_row *rows, size_t count)
+{
+    uint32_t kinds[PREFETCHED_ROWS];
+    assert(count <= PREFETCHED_ROWS);
+    for (size_t i = 0; i < count; i++) {
+        key_prefetch(&store->kind_keys, rows[i].texts.hash);
+        key_prefetch(&store->run_keys, rows[i].run.hash);
+        key_prefetch(&store->cluster_keys, rows[i].cluster.hash);
+    }
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        kinds[known] = key_guess(&store->kind_keys, rows[i].texts.hash);
+        known += kinds[known] < store->kinds.count;
+    }
+    for (size_t i = 0; i < known; i++) {
+        const char *key = key_bytes(&store->kind_keys, kinds[i]);
+        const uint32_t job = store->kinds.items[kinds[i]].job;
+        for (size_t at = 0; at < key_length(&store->kind_keys, kinds[i]); at += CACHE_LINE_BYTES) {
+            __builtin_prefetch(key + at);
+        }
+        __builtin_prefetch(&store->kinds.items[kinds[i]].attributes[ATTRIBUTE_JOB_NAME]);
+        __builtin_prefetch(job != NO_KEY ? &store->jobs.items[job] : NULL);
+    }
+}
+
+bool usage_store_add(usage_store *store, file_usage *rows, const parsed_batch *batch,
                      const parsed_row *next, size_t file, size_t line, tco_error *err)
 {
     adding to = {store, batch->bytes.items, err, false};

@@ -53,10 +53,10 @@ static bool add_statement(record *row, parsed_batch *batch, tco_error *err)
     /* A job's statement on a warehouse is billed to the warehouse. */
     if (!record_has(row, ACTIVITY_WAREHOUSE) && record_has(row, ACTIVITY_UPDATE) &&
         record_has(row, ACTIVITY_PIPELINE)) {
-        out.run = PARSED_KEY(batch, TEXT(WORKSPACE), NO_TEXT, TEXT(PIPELINE), TEXT(UPDATE));
+        parsed_batch_set_run(batch, &out, TEXT(WORKSPACE), NO_TEXT, TEXT(PIPELINE), TEXT(UPDATE));
     } else if (!record_has(row, ACTIVITY_WAREHOUSE) && record_has(row, ACTIVITY_JOB_RUN) &&
                record_has(row, ACTIVITY_JOB)) {
-        out.run = PARSED_KEY(batch, TEXT(WORKSPACE), TEXT(JOB), NO_TEXT, TEXT(JOB_RUN));
+        parsed_batch_set_run(batch, &out, TEXT(WORKSPACE), TEXT(JOB), NO_TEXT, TEXT(JOB_RUN));
     }
     parsed_batch_add(batch, &out);
     return ok;

@@ -53,7 +53,7 @@ static bool read_slice(record *row, column_id run, parsed_batch *batch, parsed_r
                     record_need(row, ACTIVITY_JOB, err) && record_need(row, run, err) &&
                     record_period(row, ACTIVITY_PERIOD_START, ACTIVITY_PERIOD_END,
                                   &out->slice.start_ms, &out->slice.end_ms, err);
-    out->run = PARSED_KEY(batch, TEXT(WORKSPACE), TEXT(JOB), NO_TEXT, record_text(row, run));
+    parsed_batch_set_run(batch, out, TEXT(WORKSPACE), TEXT(JOB), NO_TEXT, record_text(row, run));
     return ok;
 }
 

@@ -37,7 +37,7 @@ static const char *part_of(const char *key, size_t part)
 
 const char *usage_store_run_id(const usage_store *store, uint32_t run)
 {
-    return run != NO_KEY ? part_of(key_bytes(&store->run_keys, run), 3) : NULL;
+    return run != NO_KEY ? part_of(key_bytes(&store->run_keys, run) + RUN_OWNER_BYTES, 1) : NULL;
 }
 
 const char *usage_store_cluster_id(const usage_store *store, uint32_t cluster)

@@ -100,6 +100,8 @@ typedef struct {
     int64_t named_ms;
 } warehouse_facts;
 
+enum { RUN_OWNER_BYTES = sizeof(uint64_t) };
+
 typedef struct {
     tag_keys tags;
     day_range days;                 /* rows outside it are left out */
@@ -107,7 +109,7 @@ typedef struct {
 
     key_set texts;
     key_set kind_keys, job_keys;
-    key_set run_keys;       /* a job's key, a NUL and the id */
+    key_set run_keys;       /* a hash of its job's texts, a NUL and the id */
     key_set cluster_keys;   /* the workspace, a NUL and the id */
     key_set statement_keys; /* the id */
     key_set minute_keys;    /* an instance and a stretch of 64 minutes */

@@ -17,7 +17,7 @@ static tier_id main_tier(const account *billed)
         dbus[rates->sku.tier] +=
             rates->sku.family != NULL && rates->sku.family->work != WORK_OTHER &&
                     rates->cloud == billed->cloud
-                ? decimal_double(row->quantity) *
+                ? decimal_double(charge_quantity(row)) *
                       (row->day > billed->period.days.last - DAYS_PER_WEEK ? 1 : 1e-6)
                 : 0;
     }
@@ -184,7 +184,7 @@ static bool take_unlisted_rates(bill_conversion *work)
         const cloud_cost *cost = charge_paid_cost(billed, row);
         if (cost != NULL) {
             cloud_cost_add(&sums[billed->kind_rates[row->kind]].cost, cost, 1);
-            sums[billed->kind_rates[row->kind]].dbus += decimal_double(row->quantity);
+            sums[billed->kind_rates[row->kind]].dbus += decimal_double(charge_quantity(row));
         }
     }
     for (size_t i = 0; sums != NULL && i < billed->rates.count; i++) {

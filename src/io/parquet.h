@@ -6,7 +6,7 @@
 #include "io/files.h"
 #include "io/parquet_library.h"
 
-enum { PARQUET_BATCH_ROWS = 2048 };
+enum { PARQUET_BATCH_ROWS = 2048, PARQUET_INLINE_BYTES = 12 };
 
 typedef struct parquet_file parquet_file;
 
@@ -82,9 +82,9 @@ static inline span parquet_text(parquet_array array, size_t at)
     const char *held = (const char *)array.values + at * 16;
     span text = {held + sizeof(uint32_t), 0, SPAN_TEXT};
     memcpy(&text.length, held, sizeof text.length);
-    if (text.length > 12) {
-        memcpy(&text.text, held + 8, sizeof text.text);
-    }
+    const char *address = NULL;
+    memcpy(&address, held + 8, sizeof address);
+    text.text = text.length > PARQUET_INLINE_BYTES ? address : text.text;
     return text;
 }
 

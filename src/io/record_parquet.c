@@ -150,7 +150,7 @@ static char *write_json_string(char *at, parquet_array texts, size_t number)
     return at;
 }
 
-static bool map_as_json(parquet_source *source, size_t row, span *out)
+static span map_as_json(parquet_source *source, size_t row)
 {
     const parquet_vector *map = &source->vector;
     const parquet_entries entries = ((const parquet_entries *)map->rows.values)[row];
@@ -161,7 +161,7 @@ static bool map_as_json(parquet_source *source, size_t row, span *out)
         room += 2 * (parquet_text(map->keys, i).length + value) + sizeof "\"\":null,";
     }
     if (!list_reserve(&source->text, room)) {
-        return false;
+        return (span){NULL, 0, SPAN_NULL};
     }
     char *at = source->text.items;
     for (size_t i = entries.first; i < end; i++) {
@@ -173,8 +173,7 @@ static bool map_as_json(parquet_source *source, size_t row, span *out)
     at += entries.count == 0;
     *source->text.items = '{';
     *at++ = '}';
-    *out = span_between(source->text.items, at, SPAN_NESTED);
-    return true;
+    return span_between(source->text.items, at, SPAN_NESTED);
 }
 
 static atto_sum scaled_at(const parquet_source *source, size_t row)
@@ -210,44 +209,56 @@ static short_text spell(const parquet_source *source, size_t row)
     }
 }
 
-static bool made_text(parquet_source *source, size_t row, span *out, tco_error *err)
+static span made_text(parquet_source *source, size_t row)
 {
     if (source->column->type == PARQUET_TEXT_MAP) {
-        return map_as_json(source, row, out) || fail_memory(err);
+        return map_as_json(source, row);
     }
     const short_text spelled = spell(source, row);
-    if (!list_reserve(&source->text, sizeof spelled)) {
-        return fail_memory(err);
-    }
-    *out = span_of(memcpy(source->text.items, &spelled, sizeof spelled));
-    return true;
+    return list_reserve(&source->text, sizeof spelled)
+               ? span_of(memcpy(source->text.items, &spelled, sizeof spelled))
+               : (span){NULL, 0, SPAN_NULL};
 }
 
-/* Values are short, and a call of memchr() for each took a third of the time. */
+/* Values are short, and a call of memchr() for each took a third of the time. A lane can be read
+ * from 4 bytes before one that is held in place. */
 static inline bool has_zero_byte(span text)
 {
-    static const uint64_t ONES = 0x0101010101010101U;
-    uint64_t found = 0;
-    size_t at = 0;
-    for (uint64_t word = 0; at + sizeof word <= text.length; at += sizeof word) {
-        memcpy(&word, text.text + at, sizeof word);
-        found |= (word - ONES) & ~word & (ONES << 7U);
+    if (text.length <= PARQUET_INLINE_BYTES) {
+        const uint64_t zeros = scan_find_in_lane(text.text - sizeof(uint32_t), 0, 0, 0);
+        return (zeros >> sizeof(uint32_t) & ((1U << text.length) - 1)) != 0;
     }
-    for (; at < text.length; at++) {
-        found |= text.text[at] == '\0';
+    if (text.length < LANE_BYTES) {
+        return memchr(text.text, '\0', text.length) != NULL;
     }
-    return found != 0;
+    uint64_t zeros = scan_find_in_lane(text.text + text.length - LANE_BYTES, 0, 0, 0);
+    for (size_t at = 0; at + LANE_BYTES < text.length; at += LANE_BYTES) {
+        zeros |= scan_find_in_lane(text.text + at, 0, 0, 0);
+    }
+    return zeros != 0;
 }
 
-/* For a value that is not null. */
-static inline bool text_of(parquet_source *source, size_t row, span *out, tco_error *err)
+/* Those before the first that has a zero byte. To go by columns also brings them into the cache. */
+static size_t count_sound_rows(const parquet_work *work)
 {
-    if (source->column->type != PARQUET_TEXT) {
-        return made_text(source, row, out, err);
+    size_t rows = work->batch.rows;
+    for (const parquet_source *each = work->sources.items; each < work->sources.items + work->count;
+         each++) {
+        const parquet_array texts = each->vector.rows;
+        for (size_t row = 0; each->column->type == PARQUET_TEXT && row < rows; row++) {
+            if (parquet_has(texts, row) && has_zero_byte(parquet_text(texts, row))) {
+                rows = row;
+            }
+        }
     }
-    *out = parquet_text(source->vector.rows, row);
-    return !has_zero_byte(*out) ||
-           fail(err, "a value holds a zero byte. Download or export the file again");
+    return rows;
+}
+
+/* For a value that is not null. Its text is NULL when memory runs out. */
+static inline span text_of(parquet_source *source, size_t row)
+{
+    return source->column->type == PARQUET_TEXT ? parquet_text(source->vector.rows, row)
+                                                : made_text(source, row);
 }
 
 /* False for what is out of range, which is then refused as its text would be. */
@@ -277,13 +288,14 @@ bool record_parquet_complete(const parquet_work *work, record *row, tco_error *e
     column_set structs = 0;
     for (parquet_source *each = sources + work->cell_count; each < sources + work->count; each++) {
         const column_id id = each->column->id;
-        span text = {"", 0, SPAN_NULL};
         if (!parquet_has(each->vector.rows, work->row)) {
             continue;
         }
-        const bool typed = !work->spelled && set_typed(row, each, work->row);
-        if (!typed && !text_of(each, work->row, &text, err)) {
-            return false;
+        const bool typed =
+            each->column->type != PARQUET_TEXT && !work->spelled && set_typed(row, each, work->row);
+        const span text = typed ? (span){"", 0, SPAN_NULL} : text_of(each, work->row);
+        if (text.text == NULL) {
+            return fail_memory(err);
         }
         structs |= each->column->structs;
         bytes += text.length;
@@ -340,12 +352,13 @@ static bool take_row(record_chunk *work, span place, tco_error *err)
     own->cell_bytes = 0;
     for (size_t i = 0; i < own->cell_count; i++) {
         parquet_source *source = &own->sources.items[i];
-        span *cell = &work->cells.items[source->column->cell];
-        *cell = (span){"", 0, SPAN_NULL};
-        if (parquet_has(source->vector.rows, own->row) && !text_of(source, own->row, cell, err)) {
-            return false;
+        const span cell = parquet_has(source->vector.rows, own->row) ? text_of(source, own->row)
+                                                                     : (span){"", 0, SPAN_NULL};
+        if (cell.text == NULL) {
+            return fail_memory(err);
         }
-        own->cell_bytes += cell->length;
+        work->cells.items[source->column->cell] = cell;
+        own->cell_bytes += cell.length;
     }
     own->spelled = false;
     if (record_header_take_row(work->header, work, work->cells.items, place, err)) {
@@ -366,9 +379,12 @@ bool record_parquet_parse(record_chunk *work, chunk *piece, tco_error *err)
     for (size_t i = 0; ok && own->batch.rows > 0 && i < work->header->count; i++) {
         work->cells.items[i] = (span){"", 0, SPAN_NULL};
     }
+    const size_t sound_rows = ok && own->batch.rows > 0 ? count_sound_rows(own) : 0;
     for (own->row = 0; ok && own->row < own->batch.rows; own->row++) {
         const span place = {piece->text + own->row, 1, SPAN_BARE};
-        ok = take_row(work, place, err);
+        ok = own->row < sound_rows
+                 ? take_row(work, place, err)
+                 : fail(err, "a value holds a zero byte. Download or export the file again");
         piece->blamed = ok ? NULL : place.text;
     }
     parquet_batch_free(piece->parquet, &own->batch);

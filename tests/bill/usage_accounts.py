@@ -73,6 +73,26 @@ class Accounts(UsageCase):
         cut.write_bytes(cut.read_bytes()[:-100])
         self.assertIn("usage.parquet", self.refused(folder))
 
+    def test_a_zero_byte_in_parquet_is_refused_at_its_row(self):
+        places = [(0, 0), (11, 0), (12, 0), (0, 14), (15, 0), (16, 0), (17, 20)]
+        names = [f"repeat('a', {before}) || chr(0) || repeat('b', {after})" for before, after in places]
+        run_duckdb(";".join(
+            f"COPY (SELECT 'S' AS sku_name, DATE '2026-06-01' AS usage_date, 'DBU' AS usage_unit, "
+            f"i AS usage_quantity, if(i = 45, {name}, repeat('c', i::INT)) AS job_name FROM range(1, 50) AS t(i)) "
+            f"TO '{self.folder}/{number}.parquet'" for number, name in enumerate(names)))
+        for number in range(len(names)):
+            self.assertIn("row 45: a value holds a zero byte", self.refused(self.folder / f"{number}.parquet"))
+
+    def test_the_largest_quantities_are_kept_whole(self):
+        rows = [usage_row(at(), 0, usage_quantity=quantity, record_id=quantity)
+                for quantity in ("999999999999.75", "-999999999998.5", "-0.25", "3")]
+        self.assertEqual(self.usage(self.save("usage", rows))["groups"][0]["dbus"], 4)
+
+    def test_sums_keep_their_runs_where_exports_overlap(self):
+        rows = [usage_row(at(day), 1, job_id=str(day), runs_begun=day + 1, record_id=f"r{day}") for day in range(6)]
+        groups = self.usage(self.save("a", rows[:4]), self.save("b", rows[2:]), "--by", "job")["groups"]
+        self.assertEqual({group["job_id"]: group["runs"] for group in groups}, {str(day): day + 1 for day in range(6)})
+
     def test_a_folders_name_gives_a_column(self):
         for workspace in (1, 2):
             row = usage_row(at(), workspace, job_id="101")

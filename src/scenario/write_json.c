@@ -152,30 +152,30 @@ bool scenario_write_workload(const scenario *state, size_t row, cJSON *object)
     return write_edits(object, &state->workloads, row, today_in_map(state, row));
 }
 
-static bool write_workloads(const scenario *state, cJSON *list)
+/* A walk over the workloads, beside their objects in the file. */
+typedef struct {
+    const cJSON *next;
+    size_t next_origin;
+} workload_walk;
+
+static workload_walk walk_workloads(const scenario *state)
 {
-    const sheet *table = &state->workloads;
-    cJSON *next = list->child;
-    size_t next_origin = 0;
-    bool ok = true;
-    for (size_t row = 0; ok && row <= table->rows; row++) {
-        const size_t origin = row < table->rows ? sheet_origin(table, row) : ROW_ADDED;
-        for (; next != NULL && next_origin < origin; next_origin++) {
-            cJSON *removed = next;
-            next = next->next;
-            cJSON_Delete(cJSON_DetachItemViaPointer(list, removed));
-        }
-        cJSON *object = next;
-        if (next != NULL) {
-            next = next->next;
-            next_origin++;
-        } else if (row < table->rows) {
-            object = cJSON_CreateObject();
-            cJSON_AddItemToArray(list, object);
-        }
-        ok = row == table->rows || scenario_write_workload(state, row, object);
+    return (workload_walk){json_member(state->origin.document, "workloads")->child, 0};
+}
+
+/* The rows must come in order. NULL when memory runs out. */
+static cJSON *workload_object(const scenario *state, workload_walk *walk, size_t row)
+{
+    for (; walk->next != NULL && walk->next_origin < sheet_origin(&state->workloads, row);
+         walk->next_origin++) {
+        walk->next = walk->next->next;
     }
-    return ok;
+    cJSON *object = walk->next != NULL ? cJSON_Duplicate(walk->next, true) : cJSON_CreateObject();
+    if (!scenario_write_workload(state, row, object)) {
+        cJSON_Delete(object);
+        return NULL;
+    }
+    return object;
 }
 
 /* A section that the file lacks is left out while it is empty. */
@@ -202,10 +202,10 @@ static bool write_sections(const scenario *state, const char *csv_path, cJSON *d
     cJSON *workloads = json_member(document, "workloads");
     if (cJSON_IsArray(workloads)) {
         /* In a scenario that had no file, the longest section comes last. */
-        if (workloads->child == NULL) {
+        if (walk_workloads(state).next == NULL) {
             cJSON_AddItemToArray(document, cJSON_DetachItemViaPointer(document, workloads));
         }
-        return ok && write_workloads(state, workloads);
+        return ok;
     }
     return ok &&
            (csv_path == NULL || json_put(document, "workloads", cJSON_CreateString(csv_path)));
@@ -268,9 +268,24 @@ static bool write_version(const scenario *state, cJSON *document)
         document, 0, cJSON_DetachItemViaPointer(document, json_member(document, "version")));
 }
 
+static cJSON *copy_without_workloads(const cJSON *document)
+{
+    const cJSON *workloads = json_member(document, "workloads");
+    cJSON *copy = cJSON_CreateObject();
+    for (const cJSON *each = document->child; copy != NULL && each != NULL; each = each->next) {
+        cJSON *member = cJSON_Duplicate(each, each != workloads); /* with its name */
+        if (!cJSON_AddItemToArray(copy, member)) {
+            cJSON_Delete(copy);
+            copy = NULL;
+        }
+    }
+    return copy;
+}
+
+/* Its list of workloads is left empty, as a tree of them all takes five times their text. */
 static cJSON *document_of(const scenario *state, const char *csv_path)
 {
-    cJSON *document = cJSON_Duplicate(state->origin.document, true);
+    cJSON *document = copy_without_workloads(state->origin.document);
     if (document != NULL && write_sections(state, csv_path, document) &&
         write_version(state, document)) {
         return document;
@@ -279,14 +294,50 @@ static cJSON *document_of(const scenario *state, const char *csv_path)
     return NULL;
 }
 
+static void write_workloads(const scenario *state, const char *key, json_writer *json)
+{
+    workload_walk walk = walk_workloads(state);
+    json_begin_array(json, key, JSON_LINES);
+    for (size_t row = 0; !json->out->failed && row < state->workloads.rows; row++) {
+        cJSON *object = workload_object(state, &walk, row);
+        json->out->failed = object == NULL;
+        if (object != NULL) {
+            json_tree(json, NULL, object);
+        }
+        cJSON_Delete(object);
+    }
+    json_end_array(json);
+}
+
 void scenario_write_json(const scenario *state, const char *csv_path, buffer *out)
 {
     cJSON *document = document_of(state, csv_path);
-    if (document != NULL) {
-        json_tree(&(json_writer){.out = out}, NULL, document);
+    if (document == NULL) {
+        out->failed = true;
+        return;
     }
-    out->failed = out->failed || document == NULL;
+    const cJSON *workloads = json_member(document, "workloads");
+    json_writer json = {.out = out};
+    json_begin_object(&json, NULL, JSON_LINES);
+    for (const cJSON *member = document->child; member != NULL; member = member->next) {
+        if (member == workloads && cJSON_IsArray(member)) {
+            write_workloads(state, member->string, &json);
+        } else {
+            json_tree(&json, member->string, member);
+        }
+    }
+    json_end_object(&json);
     cJSON_Delete(document);
+}
+
+static bool fill_workloads(const scenario *state, cJSON *list)
+{
+    workload_walk walk = walk_workloads(state);
+    bool ok = true;
+    for (size_t row = 0; ok && row < state->workloads.rows; row++) {
+        ok = cJSON_AddItemToArray(list, workload_object(state, &walk, row));
+    }
+    return ok;
 }
 
 static bool list_workloads(const scenario *state, cJSON *document)
@@ -313,8 +364,10 @@ static bool list_workloads(const scenario *state, cJSON *document)
 void scenario_write_whole(const scenario *state, bool for_people, buffer *out)
 {
     cJSON *document = document_of(state, NULL);
-    const bool is_listed = document != NULL && (cJSON_IsArray(json_member(document, "workloads")) ||
-                                                list_workloads(state, document));
+    cJSON *workloads = json_member(document, "workloads");
+    const bool is_listed =
+        document != NULL && (cJSON_IsArray(workloads) ? fill_workloads(state, workloads)
+                                                      : list_workloads(state, document));
     char *text = is_listed && !for_people ? cJSON_PrintUnformatted(document) : NULL;
     if (is_listed && for_people) {
         json_tree(&(json_writer){.out = out}, NULL, document);

@@ -22,7 +22,7 @@ static bool open_scenario(tco_scenario **out, const tco_catalog *prices, const c
     const bool ok =
         json == NULL
             ? scenario_load(&(*out)->source, base, (scenario_text){.name = place}, err)
-            : file_check_text(json, strlen(json), JSON_MAX_MIB, err) &&
+            : file_check_text(json, strlen(json), SCENARIO_MAX_MIB, err) &&
                   scenario_parse(
                       &(*out)->source, base,
                       &(scenario_text){.json = json, .name = "scenario", .directory = place}, err);

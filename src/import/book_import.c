@@ -130,7 +130,7 @@ static bool take_piece(void *context, const xlsx_row *row, tco_error *err)
     const char *piece = row->cells[0].text;
     const size_t length = strlen(piece);
     if (length < 2 || *piece != BOOK_PIECE_MARK || piece[length - 1] != BOOK_PIECE_MARK ||
-        json->length >> 20U > JSON_MAX_MIB) {
+        json->length >> 20U > SCENARIO_MAX_MIB) {
         return fail(err, "row %u was changed; export the scenario again", row->number);
     }
     buffer_add(json, piece + 1, length - 2);

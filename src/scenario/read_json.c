@@ -307,7 +307,7 @@ bool scenario_load(scenario *out, const catalog *base, scenario_text how, tco_er
         json = scenario_of_table(path);
         ok = json != NULL || fail_memory(err);
     } else {
-        ok = ok && file_read(how.files, path, JSON_MAX_MIB, &json, err);
+        ok = ok && file_read(how.files, path, SCENARIO_MAX_MIB, &json, err);
     }
     if (ok && file_has_suffix(path, YAML_SUFFIXES)) {
         char *yaml = json;

@@ -9,7 +9,7 @@
 #include "scenario/mistakes.h"
 #include "scenario/sheet.h"
 
-enum { MAX_WORKLOADS = 1000000, CSV_MAX_MIB = 256 };
+enum { MAX_WORKLOADS = 1000000, CSV_MAX_MIB = 256, SCENARIO_MAX_MIB = 256 };
 
 /* What a scenario was read from. The cells' texts point into it. */
 typedef struct {

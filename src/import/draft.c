@@ -326,6 +326,25 @@ static bool check_and_price(const scenario *result, draft_summary *summary, tco_
     return ok;
 }
 
+/* The cells are freed before the text is made, as each is a good part of an import's memory. */
+static bool add_new_workloads(draft *out, size_t count, tco_error *err)
+{
+    const bool ok = scenario_add_workloads(&out->result, count, out->new_cells.items,
+                                           out->new_cells.count, err);
+    free(out->new_cells.items);
+    memset(&out->new_cells, 0, sizeof out->new_cells);
+    return ok;
+}
+
+static bool check_size(const buffer *json, size_t workloads, tco_error *err)
+{
+    return json->length <= (size_t)SCENARIO_MAX_MIB << 20U ||
+           fail(err,
+                "a scenario of these %s would take more than the limit of %d MiB. Import one "
+                "workspace at a time, or fewer days with --since",
+                format_count((double)workloads, "workload").text, SCENARIO_MAX_MIB);
+}
+
 bool draft_write(draft *out, buffer *json, draft_summary *summary, tco_error *err)
 {
     scenario *result = &out->result;
@@ -339,9 +358,7 @@ bool draft_write(draft *out, buffer *json, draft_summary *summary, tco_error *er
     }
     const bool ok = !out->failed && write_left_out(out, err) &&
                     draft_check_memory(out, !out->note.failed && !out->scratch.failed) &&
-                    !out->failed &&
-                    scenario_add_workloads(result, summary->added, out->new_cells.items,
-                                           out->new_cells.count, err) &&
+                    !out->failed && add_new_workloads(out, summary->added, err) &&
                     check_and_price(result, summary, err);
     if (out->failed) {
         *err = out->failure;
@@ -349,5 +366,5 @@ bool draft_write(draft *out, buffer *json, draft_summary *summary, tco_error *er
     if (ok) {
         scenario_write_json(result, NULL, json);
     }
-    return ok;
+    return ok && check_size(json, summary->workloads, err);
 }

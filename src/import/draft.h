@@ -122,7 +122,7 @@ typedef struct {
     bool rests_on_assumptions; /* that cost does */
 } draft_summary;
 
-/* Fails, and writes nothing, unless the result is a valid scenario. */
+/* Fails unless the result is a valid scenario that is small enough to be opened. */
 bool draft_write(draft *out, buffer *json, draft_summary *summary, tco_error *err);
 
 #endif

@@ -53,7 +53,8 @@ void observe_amount(observed_workload *seen, key_id key, double amount)
         return;
     }
     if (info->type != FIELD_NUMBER) {
-        put(seen, key, amount, info->type == FIELD_CHOICE ? info->choices[(size_t)amount] : NULL);
+        const char *choice = info->type == FIELD_CHOICE ? info->choices[(size_t)amount] : NULL;
+        *observed_at(seen, key) = (observed_value){{amount, choice}, seen->evidence};
     } else if (check(seen, key, amount_check(amount, &info->rule, &why), &why)) {
         put(seen, key, to_nine_digits(amount),
             has_unit(key) ? observed_text(key, amount).text : NULL);

@@ -188,6 +188,24 @@ class Faults(unittest.TestCase):
             self.assertTrue((self.folder / "big.csv").read_bytes() in (before["big.csv"], new.encode()))
             self.assertEqual(json.loads(scenario.read_bytes()), json.loads(before["big.json"]))
 
+    def test_import_writes_a_scenario_only_if_it_opens(self):
+        def run(*words):
+            return subprocess.run([TCO, *words], cwd=self.folder, capture_output=True, text=True)
+
+        def import_padded(padding):
+            self.save("in.json", b'{"$schema": "%s", "workloads": [{"name": "a", "instance": "i3.xlarge", '
+                      b'"workers": 1, "runtime": "1h", "runs_per_month": 1}]}' % (b"x" * padding))
+            return run("import", "job.json", "--runtime", "1h", "--runs", "1", "--into", "in.json", "-o", f"{padding}.json")
+
+        self.save("job.json", b'{"job_id": 1, "settings": {"name": "b", "tasks": [{"task_key": "t", "new_cluster": '
+                  b'{"node_type_id": "i3.xlarge", "num_workers": 1}}]}}')
+        self.assertEqual(import_padded(0).returncode, 0)
+        room = 256 * MIB - (self.folder / "0.json").stat().st_size
+        self.assertEqual(import_padded(room).returncode, 0)
+        self.assertEqual(run("scenario", f"{room}.json").returncode, 0)
+        self.assertIn("more than the limit of 256 MiB", import_padded(room + 1).stderr)
+        self.assertFalse((self.folder / f"{room + 1}.json").exists())
+
     def test_input_past_a_limit_is_refused(self):
         endless = gzip.compress(b"x" * MIB) * 4000
         log_start = b'{"Event":"SparkListenerLogStart","Spark Version":"3.5.0"}\n'
@@ -196,8 +214,8 @@ class Faults(unittest.TestCase):
         one_workload = {"instance": "i3.xlarge", "runtime": "1h", "runs_per_month": 1, "workers": 1}
         os.truncate(self.save("huge", b""), 8192 * MIB)
         cases = [
-            (["scenario", self.folder / "huge"], b"", "64 MiB"),
-            (["scenario", "/dev/zero"], b"", "64 MiB"),
+            (["scenario", self.folder / "huge"], b"", "256 MiB"),
+            (["scenario", "/dev/zero"], b"", "256 MiB"),
             (["scenario", "-"], json.dumps({"workloads": str(self.folder / "huge")}).encode(), "256 MiB"),
             (["scenario", "-"], b"[" * 1_000_000, "1,000"),
             (["scenario", "-"], json.dumps({"workloads": [one_workload | {"name": "n" * 5000}]}).encode(), "4096"),

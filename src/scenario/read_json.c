@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/json.h"
+#include "base/json_list.h"
 #include "base/text.h"
 #include "scenario/autoscaling.h"
 #include "scenario/left_out.h"
@@ -26,8 +26,7 @@ typedef struct {
 
 static bool keep_text(scenario *state, const cJSON *json, const char **text, tco_error *err)
 {
-    *text = json->valuestring;
-    if (cJSON_IsObject(json) || cJSON_IsArray(json)) {
+    if (cJSON_IsString(json) || cJSON_IsObject(json) || cJSON_IsArray(json)) {
         *text = json_as_text(json, &state->memory);
         return *text != NULL || fail_memory(err);
     }
@@ -165,7 +164,11 @@ static bool read_workload_list(scenario *state, const cJSON *list, tco_error *er
     }
     size_t row = 0;
     for (const cJSON *json = cJSON_GetArrayItem(list, 0); json != NULL; json = json->next, row++) {
-        if (!read_workload(state, &state->workloads, row, json, err)) {
+        cJSON *object = json_list_open(json);
+        const bool ok = object != NULL ? read_workload(state, &state->workloads, row, object, err)
+                                       : fail_memory(err);
+        cJSON_Delete(object);
+        if (!ok) {
             return false;
         }
     }
@@ -222,7 +225,7 @@ static bool read_document(scenario *state, const char *json, const char *directo
                           const char **csv_path, tco_error *err)
 {
     sections found = {0};
-    state->origin.document = json_parse(json, err);
+    state->origin.document = json_list_parse(json, "workloads", err);
     if (state->origin.document == NULL || !read_top(state, &found, err) ||
         (found.defaults != NULL &&
          !read_workload(state, &state->defaults, 0, found.defaults, err))) {

@@ -11,9 +11,9 @@
 
 enum { MAX_WORKLOADS = 1000000, CSV_MAX_MIB = 256, SCENARIO_MAX_MIB = 256 };
 
-/* What a scenario was read from. The cells' texts point into it. */
+/* What a scenario was read from. The texts of a CSV's cells point into it. */
 typedef struct {
-    cJSON *document;
+    cJSON *document; /* from json_list_parse() */
     char *csv_cells;
     const char *json_text, *csv_text; /* as they were read, if they were to be kept; else NULL */
     size_t rows;

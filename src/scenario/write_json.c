@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/json.h"
+#include "base/json_list.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "base/value_text.h"
@@ -170,7 +170,7 @@ static cJSON *workload_object(const scenario *state, workload_walk *walk, size_t
          walk->next_origin++) {
         walk->next = walk->next->next;
     }
-    cJSON *object = walk->next != NULL ? cJSON_Duplicate(walk->next, true) : cJSON_CreateObject();
+    cJSON *object = walk->next != NULL ? json_list_open(walk->next) : cJSON_CreateObject();
     if (!scenario_write_workload(state, row, object)) {
         cJSON_Delete(object);
         return NULL;

@@ -89,7 +89,7 @@ def cell(value):
     return "null" if value is None else str(value)
 
 
-def write(folder, rows, job_count=3000, seed=1, json_lines=False):
+def write(folder, rows, job_count=3000, seed=1, json_lines=False, days=DAYS):
     """Each table as TABLE.csv, and with `json_lines` also usage.json, as Spark writes it."""
     rng, files = random.Random(seed), {}
     lines = open(folder / "usage.json", "w") if json_lines else None
@@ -112,14 +112,14 @@ def write(folder, rows, job_count=3000, seed=1, json_lines=False):
     jobs = [{"workspace_id": rng.choice(workspaces), "job_id": str(rng.getrandbits(49)), "name": f"pipeline_{number:04}_daily_load",
              "minutes": rng.choice([20, 45, 70, 130]), "user": f"service-{number % 60}@example.com",
              "nodes": list(zip(rng.sample(list(TYPES), 2), [1, rng.randrange(2, 17)]))[:2 * (number % 5 > 0)],
-             "photon_from": START + datetime.timedelta(days=rng.randrange(DAYS * 6)),
+             "photon_from": START + datetime.timedelta(days=rng.randrange(days * 6)),
              "tags": {"env": "prod", "team": f"team-{number % 25}", "cost_center": str(4000 + number % 90)}}
             for number in range(job_count)]
     for job in jobs:
         emit("jobs", {key: job[key] for key in ("workspace_id", "job_id", "name")} | {"change_time": stamp(START)})
     written = 0
     while written < rows:
-        moment = START + datetime.timedelta(seconds=int(DAYS * 86400 * written / rows))
+        moment = START + datetime.timedelta(seconds=int(days * 86400 * written / rows))
         if rng.random() < 0.1:
             written += shared_hour(rng, workspaces[0], moment.replace(minute=0, second=0), emit)
         else:

@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 from account import START, stamp
-from timing import peak_mb, race
+from account import write as write_account
+from timing import output, peak_mb, race
 
 HEADER = "workspace_id,record_id,sku_name,cloud,usage_start_time,usage_end_time,usage_unit,usage_quantity,job_id,job_run_id,node_type,custom_tags\n"
 HOURS = [stamp(START + datetime.timedelta(hours=hour)) for hour in range(2161)]
@@ -52,6 +53,26 @@ def write(folder, rows, differs, rows_per_file, periods):
         f"{sku},{starts[i]},{starts[i + 1]},0.{1 + i % 9}\n" for sku in skus for i in range(periods)))
 
 
+def time_large_imports(tco, folder):
+    """Each scenario must open again."""
+    rng = random.Random(1)
+    with (folder / "clusters.csv").open("w") as out:
+        out.write("workspace_id,record_id,sku_name,cloud,usage_start_time,usage_end_time,usage_unit,usage_quantity,cluster_id,node_type\n")
+        for number in range(200_000):
+            hour = rng.randrange(300)
+            out.write(f"1234567890123456,{number:x},PREMIUM_ALL_PURPOSE_COMPUTE,AWS,{HOURS[hour]},{HOURS[hour + 1]},DBU,"
+                      f"{rng.uniform(1, 10):.9f},0901-{number:06}-abcdefgh,i3.xlarge\n")
+    write_account(folder, 600_000, job_count=50_000, days=12)
+    jobs = [str(folder / f"{table}.csv") for table in ("usage", "list_prices", "jobs", "job_run_timeline")]
+    scenario = folder / "scenario.json"
+    for name, words in {"200,000 clusters": [str(folder / "clusters.csv")], "50,000 jobs in 600,000 rows": jobs,
+                        "the same, with --into": [*jobs, "--into", str(scenario)]}.items():
+        command = [tco, "import", *words]
+        scenario.write_text(output(command).stdout)
+        print(f"import of {name}: {race(1, command)[0]:.1f} s, {peak_mb(command):.0f} MB; its scenario has "
+              f"{scenario.stat().st_size / 1e6:.0f} MB, and opens in {peak_mb([tco, 'scenario', str(scenario)]):.0f} MB")
+
+
 def main():
     tco = str(Path(sys.argv[1]).resolve() / "tco")
     for name, (differs, words, rows_per_file) in SHAPES.items():
@@ -62,6 +83,8 @@ def main():
                 command = [tco, *words, folder]
                 found.append(f"{race(3, command)[0] * 1e3:.0f} ms, {peak_mb(command):.0f} MB")
         print(f"20,000 and 200,000 rows, {name}: " + "; ".join(found))
+    with tempfile.TemporaryDirectory() as folder:
+        time_large_imports(tco, Path(folder))
 
 
 if __name__ == "__main__":

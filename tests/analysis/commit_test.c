@@ -8,7 +8,7 @@
 
 enum { DRAWS = 200000 };
 
-#define Z_95 1.6448536269514722
+#define Z_P95 1.6448536269514722
 #define Z_20 (-0.8416212335729143)
 
 /* A run is $1 of DBUs at list and $1 of machines, and on Photon $0.50 of DBUs. */
@@ -62,8 +62,8 @@ static const scenario *load_lognormal(void)
 {
     const scenario *source = load(DEMAND("", "1"));
     char range[64];
-    (void)snprintf(range, sizeof range, "%.6f to %.6f", 1e6 / 12 * exp(-0.25 * Z_95),
-                   1e6 / 12 * exp(0.25 * Z_95));
+    (void)snprintf(range, sizeof range, "%.6f to %.6f", 1e6 / 12 * exp(-0.25 * Z_P95),
+                   1e6 / 12 * exp(0.25 * Z_P95));
     set("runs_per_month", range);
     return source;
 }
@@ -266,7 +266,7 @@ TEST(an_offer_may_lose_in_one_draw_of_twenty_and_no_more)
     const scenario *source = load(DEMAND("", "'100 to 400'"));
     assert_true(signs(source, 1180));
     assert_false(signs(source, 1220));
-    assert_within(found.best->p_loss, normal_cdf(log(1220.0 / 2400) / log(2) * Z_95), 0.002);
+    assert_within(found.best->p_loss, normal_cdf(log(1220.0 / 2400) / log(2) * Z_P95), 0.002);
 }
 
 TEST(an_offer_must_pay_at_both_ends_of_an_assumed_range_and_of_growth)

@@ -192,7 +192,7 @@ TEST(a_bad_varied_input_is_refused)
         {"runs_per_month=1,000", "thousands"},
         {"nodes=*0.01..*2", "outside what some workload allows"},
         {"ndoes", "did you mean"},
-        {"prices.quanton_bands", "no single price"},
+        {"prices.quanton_bands", "name one price"},
         {"prices.quanton_bands.0.up_to=1GiB..2TiB", "above the maximum"},
         {"sla=*", "no value to scale"}};
     load_file("scenarios/tpcds.json");

@@ -250,10 +250,10 @@ class Faults(unittest.TestCase):
             nested_zip, nested_tar = zipped({"a.zip": nested_zip}), tarred("a.tar", nested_tar)
         definition = ["import", "-", "--runtime", "1h"]
         self.check_refused([
-            (["scenario", huge], b"", "64 MiB"),
+            (["scenario", huge], b"", "256 MiB"),
             (["scenario", self.save("deep.yml", b"- " * 100_000)], b"", "limit of 64"),
             (["scenario", self.save("doubled.yml", doubled.encode())], b"", "64 MiB"),
-            (["import", "account", "--into", huge], b"", "64 MiB"),
+            (["import", "account", "--into", huge], b"", "256 MiB"),
             (["import", self.save("databricks.yml", b"bundle: {name: b}\ninclude: [huge.yml]\n")], b"", "64 MiB"),
             (definition, chained.encode(), "limit of 64"),
             (definition, TERRAFORM + b'{"child_modules": [' * 100_000 + b"]}" * 100_000 + b"}}", "limit of 64"),

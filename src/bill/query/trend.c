@@ -6,7 +6,7 @@
 
 enum { MOST_WEEKS_APART = 4, ENGINES = 3 };
 
-static const double STANDARD_ERRORS = 3;
+static const double STANDARD_ERRORS = 2;
 /* A normal's standard deviation, in median absolute deviations. */
 static const double DEVIATIONS_PER_MAD = 1.4826;
 

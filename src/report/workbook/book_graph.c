@@ -356,22 +356,28 @@ static term within_term(term month, term months, term usd)
                                      sum(choose(is_within, usd, constant(usd.graph, 0))));
 }
 
-/* Where an offer replaces negotiated prices. The factors are as they were at the export. */
-static databricks_usage at_list_prices(const restated_prices *by, databricks_usage used)
+/* Its name is the workbook's, so it has no scope. */
+static term exported_factor(book *in, const char *name, double value)
 {
+    const term factor = named(name, "x", constant(&in->source, value));
+    in->source.nodes[factor.id].scope = 0;
+    return factor;
+}
+
+/* What a dollar of negotiated usage is to an offer that replaces those prices. */
+static databricks_usage define_restated_dollar(book *in)
+{
+    const restated_prices *by = &in->restated;
     if (isnan(by->discount)) {
-        return used;
+        return (databricks_usage){constant(&in->source, 0), constant(&in->source, 1)};
     }
-    formula *graph = used.list_usd.graph;
-    const term listed = named("list_usd_per_negotiated_usd", "x", constant(graph, by->list_usd));
-    const term unlisted =
-        named("negotiated_share_without_list_price", "", constant(graph, by->negotiated_usd));
-    return (databricks_usage){plus(used.list_usd, times(used.negotiated_usd, listed)),
-                              times(used.negotiated_usd, unlisted)};
+    const term listed = exported_factor(in, "list_per_negotiated_usd", by->list_usd);
+    return (databricks_usage){
+        listed, exported_factor(in, "unlisted_per_negotiated_usd", by->negotiated_usd)};
 }
 
 /* It stands in the place of any commit that the scenario has, as in `tco commit`. */
-static void define_offer(const copier *work, size_t number)
+static void define_offer(const copier *work, size_t number, databricks_usage dollar)
 {
     book *in = work->in;
     offer_terms *of = &in->offers[number];
@@ -395,7 +401,12 @@ static void define_offer(const copier *work, size_t number)
             within_term(month, months, copy_of(work, each->negotiated_usd))};
         of->without_usd[side] = named("without_commit_usd", "USD",
                                       uncommitted_usd(work->cells[KEY_DISCOUNT_DBU], used));
-        const databricks_usage offered = at_list_prices(&in->restated, used);
+        const databricks_usage offered =
+            is_zero_term(dollar.list_usd)
+                ? used
+                : (databricks_usage){
+                      plus(used.list_usd, times(used.negotiated_usd, dollar.list_usd)),
+                      times(used.negotiated_usd, dollar.negotiated_usd)};
         of->with_usd[side] = named("with_commit_usd", "USD", commit_cash_usd(deal, offered));
         of->unused_usd[side] =
             named("unused_usd", "USD", commit_left_usd(deal, commit_demand_usd(deal, offered)));
@@ -426,8 +437,9 @@ bool book_make_graph(book *out)
     copy_terms(&work);
     list_entrants(&work);
     formula_enter(&out->source, "offers");
+    const databricks_usage dollar = define_restated_dollar(out);
     for (size_t i = 0; i < BOOK_OFFER_COUNT; i++) {
-        define_offer(&work, i);
+        define_offer(&work, i, dollar);
     }
     return !out->text.failed;
 }

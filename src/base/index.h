@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/arena.h"
 
@@ -22,6 +23,27 @@ static inline bool index_init(row_index *index, arena *memory, size_t max_rows)
     }
     *index = (row_index){arena_zeroed(memory, size, sizeof(uint32_t)), size - 1};
     return index->slots != NULL;
+}
+
+/* Unlike name_hash(), it tells "ab" from "aB". */
+static inline uint32_t index_hash_text(const char *text)
+{
+    const uint64_t odd = 0x9E3779B97F4A7C15U;
+    const size_t length = strlen(text);
+    uint64_t hash = length;
+    uint64_t word = 0;
+    for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+        memcpy(&word, text + at, sizeof word);
+        hash = (hash ^ word) * odd;
+        hash ^= hash >> 32U;
+    }
+    if (length >= sizeof word) {
+        memcpy(&word, text + length - sizeof word, sizeof word);
+    } else {
+        memcpy(&word, text, length);
+    }
+    hash = (hash ^ word) * odd;
+    return (uint32_t)((hash ^ hash >> 32U) * odd >> 32U);
 }
 
 /* The slot of the row that matches, or the free slot where it belongs. */

@@ -2,6 +2,7 @@
 
 #include <stdalign.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,7 +82,11 @@ void *arena_zeroed(arena *memory, size_t count, size_t size)
 
 char *arena_copy(arena *memory, const char *text, size_t length)
 {
-    char *copy = arena_alloc(memory, length + 1, 1);
+    /* Text needs no alignment, so it is packed from the far end of the block. */
+    arena_space *space = &memory->small;
+    const bool fits = length < space->left;
+    space->left -= fits ? length + 1 : 0;
+    char *copy = fits ? space->next + space->left : arena_alloc(memory, length + 1, 1);
     if (copy != NULL) {
         memcpy(copy, text, length);
         copy[length] = '\0';

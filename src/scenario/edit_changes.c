@@ -53,11 +53,13 @@ bool scale_cell(edit *work, const sheet *from, key_id key, size_t row, double fa
     const cell present =
         from == NULL ? (cell){fields[key].fallback, NULL} : sheet_get(from, key, row);
     buffer_clear(&work->scratch);
-    if (present.text == NULL) {
+    if (present.text == NULL ||
+        (work->state->numbers_only && from == &work->state->workloads && key_needs_no_text(key) &&
+         value_form(present.text) == 0 && !value_is_uncertain(present.text))) {
         *out = (cell){present.number * factor, NULL};
         return amount_check(out->number, &fields[key].rule, err);
     }
-    /* Each what-if starts so, and writing a number anew takes most of an edit's time. */
+    /* Each what-if starts so, and writing a range anew takes most of an edit's time. */
     if (factor == 1) {
         *out = sheet_copy(from, key, row, &work->scratch, &work->state->memory);
         return !work->scratch.failed || fail_memory(err);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/value_text.h"
 #include "scenario/csv_header.h"
+#include "scenario/recent_cells.h"
 
 typedef struct {
     scenario *state;
@@ -16,6 +17,8 @@ typedef struct {
     csv_row row;
     size_t capacity;
     uint32_t *lines;
+    recent_cells recent;
+    recent_place places[KEY_COUNT]; /* of one row's cells */
 } loader;
 
 static size_t count_lines(const char *text)
@@ -37,17 +40,14 @@ static bool make_room(loader *load, tco_error *err)
     arena *memory = &load->state->memory;
     load->capacity = rows;
     load->table->lines = load->lines = arena_alloc(memory, rows, sizeof(uint32_t));
-    bool ok = load->table->lines != NULL;
+    bool ok = load->table->lines != NULL &&
+              recent_cells_init(&load->recent, rows * load->header.key_count, load->reader.end);
     for (size_t at = 0; ok && at < load->header.row.count; at++) {
         if (load->header.keys[at] != KEY_NONE) {
             column *added = &load->table->columns[load->header.keys[at]];
-            *added = (column){arena_alloc(memory, rows, sizeof(double)),
-                              arena_alloc(memory, rows, sizeof(char *)),
-                              NULL,
-                              at + 1,
-                              0,
-                              false};
-            ok = added->numbers != NULL && added->texts != NULL;
+            *added = (column){.numbers = arena_alloc(memory, rows, sizeof(double)),
+                              .csv_column = at + 1};
+            ok = added->numbers != NULL;
         }
     }
     return ok || fail_memory(err);
@@ -108,6 +108,12 @@ static bool check_row(const loader *load, size_t filled, tco_error *err)
     return check_name(load, filled, err);
 }
 
+/* Until a cell is parsed, its number is its place in the file. */
+static const char *unparsed_text(const loader *load, key_id key, size_t row)
+{
+    return load->header.start + (ptrdiff_t)load->table->columns[key].numbers[row];
+}
+
 static bool split_row(loader *load, tco_error *err)
 {
     csv_row *row = &load->row;
@@ -141,7 +147,8 @@ static bool split_row(loader *load, tco_error *err)
     }
     for (size_t at = 0; at < load->header.row.count; at++) {
         if (load->header.keys[at] != KEY_NONE) {
-            table->columns[load->header.keys[at]].texts[table->rows] = row->cells[at];
+            table->columns[load->header.keys[at]].numbers[table->rows] =
+                (double)(row->cells[at] - load->header.start);
         }
     }
     load->lines[table->rows++] = (uint32_t)row->line;
@@ -160,24 +167,39 @@ static uint32_t marks_shown(const char *text)
     return marks;
 }
 
-/* 1.234 and 1,234 mean what the file's other numbers show them to mean. */
-static decimal_mark mark_of(sheet *table, const csv_header *header, char separator)
+/* Names never repeat, so they are not looked for. */
+static void locate_row(loader *load, size_t row)
 {
-    uint32_t marks = 0;
-    for (key_id key = KEY_NAME; key < KEY_COUNT; key++) {
-        const char *const *texts = table->columns[key].texts;
-        const spelling *spelled =
-            texts != NULL ? header->spelled[table->columns[key].csv_column - 1] : NULL;
-        for (size_t row = 0;
-             texts && (spelled != NULL ? &spelled->info : &fields[key])->type == FIELD_NUMBER &&
-             row < table->rows;
-             row++) {
-            marks |= strpbrk(texts[row], ".,") == NULL ? 0 : marks_shown(texts[row]);
+    for (size_t at = 0; at < load->header.row.count; at++) {
+        const key_id key = load->header.keys[at];
+        if (key != KEY_NONE && key != KEY_NAME) {
+            recent_locate(&load->recent, key, unparsed_text(load, key, row), &load->places[key]);
         }
     }
+}
+
+static uint32_t new_marks_in_row(loader *load, size_t row)
+{
+    uint32_t marks = 0;
+    locate_row(load, row);
+    for (size_t at = 0; at < load->header.row.count; at++) {
+        const key_id key = load->header.keys[at];
+        const spelling *spelled = load->header.spelled[at];
+        if (key != KEY_NONE &&
+            (spelled != NULL ? &spelled->info : &fields[key])->type == FIELD_NUMBER) {
+            const char *text = unparsed_text(load, key, row);
+            const bool is_new = !recent_meet(&load->places[key], key);
+            marks |= is_new && strpbrk(text, ".,") != NULL ? marks_shown(text) : 0;
+        }
+    }
+    return marks;
+}
+
+/* 1.234 and 1,234 mean what the file's other numbers show them to mean. */
+static decimal_mark mark_of(uint32_t marks, char separator)
+{
     const bool point = (marks & 1U << MARK_POINT) != 0;
     const bool comma = (marks & 1U << MARK_COMMA) != 0;
-    table->depends_on_decimal_mark = (marks & 1U << MARK_USUAL) != 0;
     /* Where commas part the cells, one decimal comma is more likely a slip than the file's way. */
     if (point != comma && (point || separator != ',')) {
         return point ? MARK_POINT : MARK_COMMA;
@@ -221,7 +243,7 @@ static bool convert_spelled(loader *load, const spelling *spelled, const char **
     return ok;
 }
 
-static bool parse_cell(loader *load, size_t at, const char **text, figure *out, tco_error *err)
+static bool parse_text(loader *load, size_t at, const char **text, figure *out, tco_error *err)
 {
     const key_id key = load->header.keys[at];
     return **text == '\0' || ((load->header.spelled[at] == NULL ||
@@ -230,28 +252,74 @@ static bool parse_cell(loader *load, size_t at, const char **text, figure *out, 
                                read_in_dollars(load, key, text, out, err)));
 }
 
+/* What stays of a cell's text. With `numbers_only`, the file's text is about to be freed. */
+static bool keep_text(loader *load, key_id key, bool is_plain, cell *content, tco_error *err)
+{
+    if (!load->state->numbers_only) {
+        return true;
+    }
+    if (isnan(content->number) || (is_plain && key_needs_no_text(key))) {
+        content->text = NULL;
+        return true;
+    }
+    content->text = arena_string(&load->state->memory, content->text);
+    return content->text != NULL || fail_memory(err);
+}
+
+/* Ranges are not shared with the rows below, as one text stands for one uncertain value. */
+static bool parse_cell(loader *load, size_t at, size_t row, cell *out, tco_error *err)
+{
+    const key_id key = load->header.keys[at];
+    recent_cell *recent = load->places[key].slot;
+    if (recent_meet(&load->places[key], key) && recent->is_read) {
+        *out = recent->content;
+        return true;
+    }
+    const char *text = unparsed_text(load, key, row);
+    figure read = {.estimate = NAN};
+    if (!parse_text(load, at, &text, &read, err)) {
+        error_prefix(err, "line %u, column %zu (%s)", load->table->lines[row], at + 1,
+                     load->header.spelled[at] != NULL ? load->header.spelled[at]->info.path
+                                                      : fields[key].path);
+        *out = (cell){NAN, NULL};
+        return mistakes_keep(load->state->mistakes, load->table->file, row, err);
+    }
+    *out = (cell){read.estimate, text};
+    const bool is_plain = read.shape == SHAPE_EXACT && !read.is_assumed;
+    if (!keep_text(load, key, is_plain, out, err)) {
+        return false;
+    }
+    if (!is_plain) {
+        load->table->columns[key].forms |= value_form(text);
+        load->state->has_uncertain = load->state->has_uncertain || read.shape != SHAPE_EXACT;
+    } else if (recent != NULL) {
+        recent->is_read = true;
+        recent->content = *out;
+    }
+    return true;
+}
+
 static bool parse_row(loader *load, size_t row, tco_error *err)
 {
+    locate_row(load, row);
     for (size_t at = 0; at < load->header.row.count; at++) {
-        const key_id key = load->header.keys[at];
-        if (key == KEY_NONE) {
+        if (load->header.keys[at] == KEY_NONE) {
             continue;
         }
-        column *cells = &load->table->columns[key];
-        figure read = {.estimate = NAN};
-        if (!parse_cell(load, at, &cells->texts[row], &read, err)) {
-            error_prefix(err, "line %u, column %zu (%s)", load->table->lines[row], at + 1,
-                         load->header.spelled[at] != NULL ? load->header.spelled[at]->info.path
-                                                          : fields[key].path);
-            read = (figure){.estimate = NAN};
-            if (!mistakes_keep(load->state->mistakes, load->table->file, row, err)) {
-                return false;
+        column *cells = &load->table->columns[load->header.keys[at]];
+        cell content;
+        if (!parse_cell(load, at, row, &content, err)) {
+            return false;
+        }
+        if (content.text != NULL && cells->texts == NULL) {
+            cells->texts = arena_zeroed(&load->state->memory, load->capacity, sizeof *cells->texts);
+            if (cells->texts == NULL) {
+                return fail_memory(err);
             }
         }
-        cells->numbers[row] = read.estimate;
-        if (read.shape != SHAPE_EXACT || read.is_assumed) {
-            cells->forms |= value_form(cells->texts[row]);
-            load->state->has_uncertain = load->state->has_uncertain || read.shape != SHAPE_EXACT;
+        cells->numbers[row] = content.number;
+        if (cells->texts != NULL) {
+            cells->texts[row] = content.text;
         }
     }
     return true;
@@ -264,14 +332,19 @@ static bool load_all(loader *load, char *text, tco_error *err)
     /* Without quotes, no number in a comma-separated file can hold a comma. */
     const bool plain = ok && load->reader.separator == ',' && !strchr(load->reader.next, '"');
     size_t parsed = 0;
+    uint32_t marks = 0;
     while (ok && !csv_done(&load->reader)) {
+        const size_t row = load->table->rows;
         ok = split_row(load, err);
-        if (ok && plain && parsed < load->table->rows) {
+        if (ok && plain && row < load->table->rows) {
             ok = parse_row(load, parsed++, err); /* while the row is in the cache */
+        } else if (ok && row < load->table->rows) {
+            marks |= new_marks_in_row(load, row);
         }
     }
     if (ok && !plain) {
-        load->table->mark = mark_of(load->table, &load->header, load->reader.separator);
+        load->table->depends_on_decimal_mark = (marks & 1U << MARK_USUAL) != 0;
+        load->table->mark = mark_of(marks, load->reader.separator);
     }
     while (ok && parsed < load->table->rows) {
         ok = parse_row(load, parsed++, err);
@@ -302,6 +375,11 @@ bool scenario_read_csv(scenario *state, const char *path, const scenario_text *t
     }
     loader load = {.state = state, .table = &state->workloads};
     state->workloads.file = path;
-    return load_all(&load, origin->csv_cells + file_bom_length(origin->csv_cells), err) ||
-           fail_at(err, "%s", path);
+    const bool ok = load_all(&load, origin->csv_cells + file_bom_length(origin->csv_cells), err);
+    free(load.recent.slots);
+    if (state->numbers_only) {
+        free(origin->csv_cells);
+        origin->csv_cells = NULL;
+    }
+    return ok || fail_at(err, "%s", path);
 }

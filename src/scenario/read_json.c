@@ -269,8 +269,11 @@ static bool name_the_nameless(scenario *state, tco_error *err)
 
 bool scenario_parse(scenario *out, const catalog *base, const scenario_text *text, tco_error *err)
 {
-    *out = (scenario){
-        .base = base, .settings.rows = 1, .defaults.rows = 1, .mistakes = text->mistakes};
+    *out = (scenario){.base = base,
+                      .settings.rows = 1,
+                      .defaults.rows = 1,
+                      .numbers_only = text->numbers_only,
+                      .mistakes = text->mistakes};
     out->file = arena_string(&out->memory, text->name);
     out->origin.json_text = text->keep_texts ? arena_string(&out->memory, text->json) : NULL;
     if (out->file == NULL || (text->keep_texts && out->origin.json_text == NULL)) {

@@ -15,6 +15,10 @@ static bool has(const series *values, key_id key, size_t row)
 static bool check_today_runtime(const series *values, size_t row, key_id *blamed, tco_error *err)
 {
     const option_id current = (option_id)series_at(&values[KEY_CURRENT], row);
+    if (!has(values, KEY_NODE_HOURS, row) && !has(values, runtime_key(current), row) &&
+        !has(values, KEY_RUNTIME_QUANTON, row)) {
+        return true; /* there is nothing for `runtime` to differ from */
+    }
     const runtime_order order = runtime_keys(current, current);
     const key_id own =
         has(values, order.keys[0], row) || order.keys[order.count - 1] == KEY_NODE_HOURS
@@ -93,9 +97,9 @@ static bool needs_filling(const scenario *state, key_id key)
         return has_default && scenario_has_rivals(state, key);
     }
     bool gaps = false;
-    for (size_t row = 0; (has_default || !isnan(fields[key].fallback)) && row < workloads->rows;
-         row++) {
-        gaps = gaps || !sheet_has(workloads, key, row);
+    for (size_t row = 0;
+         !gaps && (has_default || !isnan(fields[key].fallback)) && row < workloads->rows; row++) {
+        gaps = !sheet_has(workloads, key, row);
     }
     return gaps;
 }
@@ -109,8 +113,13 @@ static bool resolve_column(const scenario *state, key_id key, resolved *out)
         if (filled == NULL) {
             return false;
         }
+        const bool is_by_row =
+            sheet_has(&state->defaults, key, 0) && scenario_has_rivals(state, key);
+        const double usual = scenario_default(state, key).number;
         for (size_t row = 0; row < out->rows; row++) {
-            filled[row] = scenario_get(state, key, row).number;
+            const double own =
+                is_by_row ? scenario_get(state, key, row).number : values->column[row];
+            filled[row] = isnan(own) && !is_by_row ? usual : own;
         }
         values->column = filled;
     }

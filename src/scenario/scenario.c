@@ -1,9 +1,11 @@
 #include "scenario/scenario.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/order.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "scenario/other_spend.h"
@@ -255,53 +257,65 @@ bool scenario_edited(const scenario *state, key_id key, size_t row)
            sheet_history(source, key, source == &state->workloads ? row : 0) == CELL_SET;
 }
 
+/* Above the row, a slot of the index has the top of the name's hash, which spares most comparisons.
+ */
+#define ROW_BITS 0xFFFFFU
+static_assert(MAX_WORKLOADS < ROW_BITS, "a row must fit");
+
 typedef struct {
     const scenario *state;
     const char *name;
+    uint32_t hash;
 } wanted_name;
 
-static bool name_matches(const void *wanted, size_t row)
+static bool name_matches(const void *wanted, size_t entry)
 {
     const wanted_name *search = wanted;
-    return strcmp(search->name, scenario_name(search->state, row)) == 0;
+    return (entry & ~ROW_BITS) == (search->hash & ~ROW_BITS) &&
+           strcmp(search->name, scenario_name(search->state, entry & ROW_BITS)) == 0;
 }
 
-/* Names differ by letter case, so name_hash() would put "ab", "aB" and "AB" in one chain. */
-static uint32_t *name_slot(const scenario *state, const char *name)
+static bool index_name(scenario *state, size_t row, uint32_t hash, tco_error *err)
 {
-    uint32_t hash = 0;
-    for (const char *c = name; *c != '\0'; c++) {
-        hash = (hash + (unsigned char)*c) * 0x9E3779B1U;
-        hash ^= hash >> 15U;
+    const wanted_name wanted = {state, scenario_name(state, row), hash};
+    uint32_t *slot = index_slot(&state->names, hash, name_matches, &wanted);
+    if (*slot == 0) {
+        *slot = (hash & ~ROW_BITS) | ((uint32_t)row + 1);
+        return true;
     }
-    const wanted_name wanted = {state, name};
-    return index_slot(&state->names, hash, name_matches, &wanted);
+    const size_t first = (*slot & ROW_BITS) - 1;
+    error_set(err, TCO_BAD_INPUT, QUOTED " is also the name ", wanted.name);
+    if (state->workloads.lines != NULL) {
+        error_append(err, "on line %u; rename one", state->workloads.lines[first]);
+    } else {
+        error_append(err, "of workloads[%zu]; rename one", first);
+    }
+    return scenario_fail_at(state, KEY_NAME, row, err);
 }
 
 bool scenario_index_names(scenario *state, tco_error *err)
 {
-    const sheet *workloads = &state->workloads;
+    enum { BATCH_ROWS = 32 }; /* a large index is not in the cache, so slots are fetched ahead */
+    const size_t rows = state->workloads.rows;
     if (state->owns_names) {
         memset(state->names.slots, 0, (state->names.mask + 1) * sizeof *state->names.slots);
-    } else if (!index_init(&state->names, &state->memory, workloads->rows)) {
+    } else if (!index_init(&state->names, &state->memory, rows)) {
         return fail_memory(err);
     }
     state->owns_names = true;
-    for (size_t row = 0; row < workloads->rows; row++) {
-        uint32_t *slot = name_slot(state, scenario_name(state, row));
-        if (*slot != 0) {
-            const size_t first = *slot - 1;
-            error_set(err, TCO_BAD_INPUT, QUOTED " is also the name ", scenario_name(state, row));
-            if (workloads->lines != NULL) {
-                error_append(err, "on line %u; rename one", workloads->lines[first]);
-            } else {
-                error_append(err, "of workloads[%zu]; rename one", first);
-            }
-            return scenario_fail_at(state, KEY_NAME, row, err);
+    bool ok = true;
+    for (size_t start = 0; ok && start < rows; start += BATCH_ROWS) {
+        uint32_t hashes[BATCH_ROWS];
+        const size_t count = smaller(rows - start, BATCH_ROWS);
+        for (size_t i = 0; i < count; i++) {
+            hashes[i] = index_hash_text(scenario_name(state, start + i));
+            __builtin_prefetch(&state->names.slots[hashes[i] & state->names.mask]);
         }
-        *slot = (uint32_t)row + 1;
+        for (size_t i = 0; ok && i < count; i++) {
+            ok = index_name(state, start + i, hashes[i], err);
+        }
     }
-    return true;
+    return ok;
 }
 
 size_t workload_name_length(const char *name)
@@ -312,8 +326,9 @@ size_t workload_name_length(const char *name)
 
 bool scenario_has_workload(const scenario *state, const char *name, size_t *row)
 {
-    const uint32_t slot = *name_slot(state, name);
-    *row = slot == 0 ? 0 : slot - 1;
+    const wanted_name wanted = {state, name, index_hash_text(name)};
+    const uint32_t slot = *index_slot(&state->names, wanted.hash, name_matches, &wanted);
+    *row = slot == 0 ? 0 : (slot & ROW_BITS) - 1;
     return slot != 0;
 }
 

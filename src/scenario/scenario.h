@@ -11,7 +11,7 @@
 
 enum { MAX_WORKLOADS = 1000000, CSV_MAX_MIB = 256, SCENARIO_MAX_MIB = 256 };
 
-/* What a scenario was read from. The texts of a CSV's cells point into it. */
+/* What a scenario was read from. The texts of a CSV's cells may point into it. */
 typedef struct {
     cJSON *document; /* from json_list_parse() */
     char *csv_cells;
@@ -54,6 +54,7 @@ typedef struct {
     row_index names;
     bool has_uncertain;
     bool dbus_at_list; /* as the catalog has it; no file says so */
+    bool numbers_only; /* plain amounts may lack their texts, so it cannot be written out */
     bool edited[KEY_COUNT];
     size_t left_unscaled[KEY_COUNT]; /* workloads that the key's last edit had no value for */
     size_t lapsed_rates;             /* own rates that edits of `instance` have removed */
@@ -72,6 +73,7 @@ typedef struct {
     const char *directory;    /* holds the CSV of workloads; with NULL, no file is opened */
     const char *csv;          /* if not NULL, read in place of that file */
     bool keep_texts;          /* so that it can be saved again */
+    bool numbers_only;        /* it will be priced, but neither quoted nor written out */
     const file_source *files; /* where the CSV is looked for; may be NULL */
     /* If not NULL, it takes each mistake in a key or a value, and the reading goes on without that.
      */

@@ -7,11 +7,13 @@
 bool sheet_add_column(sheet *table, key_id key, arena *memory)
 {
     column *added = &table->columns[key];
-    if (added->numbers != NULL) {
-        return true;
+    if (added->numbers == NULL || added->texts == NULL) {
+        added->texts = arena_zeroed(memory, table->rows, sizeof *added->texts);
     }
-    added->texts = arena_alloc(memory, table->rows, sizeof *added->texts);
-    added->numbers = added->texts == NULL ? NULL : arena_alloc(memory, table->rows, sizeof(double));
+    if (added->numbers != NULL || added->texts == NULL) {
+        return added->texts != NULL;
+    }
+    added->numbers = arena_alloc(memory, table->rows, sizeof(double));
     for (size_t row = 0; added->numbers != NULL && row < table->rows; row++) {
         added->numbers[row] = NAN;
     }

@@ -9,19 +9,19 @@
 
 typedef struct {
     double number;    /* NaN where the key is not given */
-    const char *text; /* as the user wrote it; NULL for a bare JSON number */
+    const char *text; /* as the user wrote it; NULL for a bare JSON number, or see `numbers_only` */
 } cell;
 
 /* A moved value is still the file's, though under another key. */
 typedef enum { CELL_AS_READ, CELL_MOVED, CELL_SET } cell_history;
 
 typedef struct {
-    double *numbers; /* NULL while no row has the key */
-    const char **texts;
-    uint8_t *edited;   /* a cell_history for each row; NULL while all are as read */
-    size_t csv_column; /* from 1; 0 where it is not in a CSV */
-    uint8_t forms;     /* the value_form() of every cell that it has had */
-    bool borrowed;     /* from the scenario that this one was derived from */
+    double *numbers;    /* NULL while no row has the key */
+    const char **texts; /* may be NULL while no row has a text */
+    uint8_t *edited;    /* a cell_history for each row; NULL while all are as read */
+    size_t csv_column;  /* from 1; 0 where it is not in a CSV */
+    uint8_t forms;      /* the value_form() of every cell that it has had */
+    bool borrowed;      /* from the scenario that this one was derived from */
 } column;
 
 typedef struct {
@@ -37,7 +37,16 @@ typedef struct {
 /* As the user wrote it, or else as they would; "none" where it is not given. */
 void cell_write(key_id key, cell content, buffer *out);
 
-/* Makes room for a key, with no row having it. */
+/* Whether the number says all that pricing and editing need of a cell that is neither uncertain nor
+ * assumed. A whole number is scaled through its text, which rounds 1.1 x 10 to 11. */
+static inline bool key_needs_no_text(key_id key)
+{
+    const field *info = &fields[key];
+    return info->type == FIELD_CHOICE ||
+           (info->type == FIELD_NUMBER && info->rule.measure != MEASURE_WHOLE);
+}
+
+/* Makes room for a key's numbers and texts. If it is new, no row has it. */
 bool sheet_add_column(sheet *table, key_id key, arena *memory);
 /* Makes the column this sheet's own, with room to mark edits. */
 bool sheet_begin_edit(sheet *table, key_id key, arena *memory);
@@ -63,7 +72,10 @@ static inline bool sheet_has(const sheet *keys, key_id key, size_t row)
 static inline cell sheet_get(const sheet *keys, key_id key, size_t row)
 {
     const column *of = &keys->columns[key];
-    return sheet_has(keys, key, row) ? (cell){of->numbers[row], of->texts[row]} : (cell){NAN, NULL};
+    if (!sheet_has(keys, key, row)) {
+        return (cell){NAN, NULL};
+    }
+    return (cell){of->numbers[row], of->texts != NULL ? of->texts[row] : NULL};
 }
 
 static inline void sheet_put(sheet *keys, key_id key, size_t row, cell content)

@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -285,6 +286,7 @@ static cJSON *copy_without_workloads(const cJSON *document)
 /* Its list of workloads is left empty, as a tree of them all takes five times their text. */
 static cJSON *document_of(const scenario *state, const char *csv_path)
 {
+    assert(!state->numbers_only);
     cJSON *document = copy_without_workloads(state->origin.document);
     if (document != NULL && write_sections(state, csv_path, document) &&
         write_version(state, document)) {

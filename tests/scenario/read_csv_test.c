@@ -1,5 +1,9 @@
 #include "support.h"
 
+#include <stdlib.h>
+
+#include "scenario/edit.h"
+
 #define DEFAULTS                                                                                   \
     "'defaults': {'vm_usd_per_hour': 1, 'dbu_per_hour': 0, 'nodes': 1, 'runtime': '1h', "          \
     "'runs_per_month': 1},"
@@ -73,6 +77,66 @@ TEST(scaling_reads_a_cell_as_its_file_meant_it)
     assert_near(evaluate()->today.monthly_usd, 1.23 * 1.1 * 2 * 1.5);
 }
 
+static void parse(const char *csv, bool numbers_only, scenario *out)
+{
+    const scenario_text text = {"{\"version\": 2, \"workloads\": \"jobs.csv\"}", "test.json", ".",
+                                .csv = csv, .numbers_only = numbers_only};
+    tco_error err;
+    assert_true(scenario_parse(out, NULL, &text, &err));
+}
+
+/* More texts than are remembered, of each length around the longest that is, and alike in two
+ * columns. */
+TEST(a_cell_is_never_taken_for_an_earlier_one)
+{
+    enum { ROWS = 20000, KINDS = 9000 };
+    for (const char *separator = ",;"; *separator != '\0'; separator++) {
+        buffer csv = {0};
+        buffer_printf(&csv, "workers%cruntime%cread%cnote\n", *separator, *separator, *separator);
+        for (int row = 0; row < ROWS; row++) {
+            const int kind = row % KINDS;
+            buffer_printf(&csv, "%0*d%c%dms%c%d GiB%c%dms\n", 22 + kind % 5, kind, *separator, kind,
+                          *separator, row % 7, *separator, kind);
+        }
+        scenario read;
+        parse(buffer_text(&csv), true, &read);
+        for (size_t row = 0; row < ROWS; row++) {
+            assert_near(scenario_get(&read, KEY_WORKERS, row).number, (double)(row % KINDS));
+            assert_near(scenario_get(&read, KEY_RUNTIME, row).number * 3600000,
+                        (double)(row % KINDS));
+            assert_near(scenario_get(&read, KEY_READ, row).number, (double)(row % 7));
+            assert_int_equal(strtol(scenario_get(&read, KEY_NOTE, row).text, NULL, 10),
+                             row % KINDS);
+        }
+        scenario_free(&read);
+        buffer_free(&csv);
+    }
+}
+
+TEST(a_table_that_is_only_priced_keeps_the_texts_that_say_more_than_a_number)
+{
+    static const char csv[] = "name,runtime,read,max_workers,min_workers\n"
+                              "a,90 min,2 TiB,10,2\nb,1h to 4h,2 TiB,,\nc,assumed 3h,,,\n";
+    scenario read;
+    tco_error err;
+    parse(csv, false, &read);
+    assert_string_equal(scenario_get(&read, KEY_RUNTIME, 0).text, "90 min");
+    scenario_free(&read);
+    parse(csv, true, &read);
+    assert_null(scenario_get(&read, KEY_RUNTIME, 0).text);
+    assert_null(read.workloads.columns[KEY_READ].texts);
+    assert_true(scenario_set(&read, "runtime", "*2", &err) &&
+                scenario_set(&read, "read", "+1 TiB", &err) &&
+                scenario_set(&read, "max_workers", "*1.1", &err));
+    assert_string_equal(scenario_name(&read, 2), "c");
+    assert_near(scenario_get(&read, KEY_RUNTIME, 0).number, 3);
+    assert_string_equal(scenario_get(&read, KEY_RUNTIME, 1).text, "2h to 8h");
+    assert_string_equal(scenario_get(&read, KEY_RUNTIME, 2).text, "assumed 6h");
+    assert_near(scenario_get(&read, KEY_READ, 1).number, 3072);
+    assert_near(scenario_get(&read, KEY_MAX_WORKERS, 0).number, 11);
+    scenario_free(&read);
+}
+
 TEST(too_many_workloads_are_refused)
 {
     buffer csv = {0};
@@ -85,4 +149,6 @@ TEST(too_many_workloads_are_refused)
 
 RUN_TESTS(T(a_file_as_people_save_it_costs_the_same),
           T(bad_or_ambiguous_input_names_the_line_and_column),
-          T(scaling_reads_a_cell_as_its_file_meant_it), T(too_many_workloads_are_refused))
+          T(scaling_reads_a_cell_as_its_file_meant_it), T(too_many_workloads_are_refused),
+          T(a_cell_is_never_taken_for_an_earlier_one),
+          T(a_table_that_is_only_priced_keeps_the_texts_that_say_more_than_a_number))

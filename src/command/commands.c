@@ -32,7 +32,7 @@ static const command commands[] = {
      "show the comparison",
      "Show the whole comparison, as `tco scenario` does.",
      EXAMPLES("show", "show --workloads", "show --format json")},
-    {"explain", IN_REPL | READS_SCENARIO, OFFER_WORKLOADS, "[WORKLOAD]", 0, 1, PRICES, run_explain,
+    {"explain", IN_REPL | READS_SCENARIO | QUOTES_SCENARIO, OFFER_WORKLOADS, "[WORKLOAD]", 0, 1, PRICES, run_explain,
      "show each formula with its numbers and sources",
      "Show each formula with its numbers and sources, by default for the workload that costs most.",
      EXAMPLES("explain", "explain tpcds")},
@@ -91,7 +91,7 @@ static const command commands[] = {
               "tco advise export/ --region us-west-2",
               "tco advise portfolio.json --spot-discount 55% --top 5",
               "tco advise portfolio.json --workloads --format csv")},
-    {"export", ANALYSIS, OFFER_FILES, "[OUT.xlsx]", 0, 1, ALWAYS | DRAWS | FLAG(SET) | FLAG(PRICING) | MONEY | FLAG(OFFER) | FLAG(OVERAGE) | FLAG(OUTPUT) | FLAG(FORCE) | FLAG(TEXT_FORMAT), run_export,
+    {"export", ANALYSIS | QUOTES_SCENARIO, OFFER_FILES, "[OUT.xlsx]", 0, 1, ALWAYS | DRAWS | FLAG(SET) | FLAG(PRICING) | MONEY | FLAG(OFFER) | FLAG(OVERAGE) | FLAG(OUTPUT) | FLAG(FORCE) | FLAG(TEXT_FORMAT), run_export,
      "write an Excel workbook that recalculates",
      "Write the scenario as a workbook in which every cost is a live formula. Without --force it "
      "replaces only a workbook that tco wrote and nobody has saved since.",

@@ -67,9 +67,10 @@ typedef struct {
 enum {
     AT_SHELL = 1U << 0U,
     IN_REPL = 1U << 1U,
-    READS_SCENARIO = 1U << 2U, /* at the shell, a FILE comes before its operands */
-    TAKES_LINE = 1U << 3U,     /* it has no options, and parts its own words */
-    OPENS_SCENARIOS = 1U << 4U /* its operands may be scenarios' files */
+    READS_SCENARIO = 1U << 2U,  /* at the shell, a FILE comes before its operands */
+    TAKES_LINE = 1U << 3U,      /* it has no options, and parts its own words */
+    OPENS_SCENARIOS = 1U << 4U, /* its operands may be scenarios' files */
+    QUOTES_SCENARIO = 1U << 5U  /* it shows or writes the scenario's values as they were written */
 };
 
 /* What Tab offers for an operand. */

@@ -154,7 +154,11 @@ bool open_scenario(invocation *call, scenario_input input, const catalog *prices
 {
     const char *path = input.paths[0];
     if (!input.is_evidence) {
-        return open_scenario_file(call, path, input.is_for_session, prices, out);
+        return open_scenario_file(call,
+                                  (scenario_text){.name = path,
+                                                  .keep_texts = input.is_for_session,
+                                                  .numbers_only = input.is_only_priced},
+                                  prices, out);
     }
     *out = (scenario){0};
     import_request request;

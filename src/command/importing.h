@@ -23,6 +23,7 @@ typedef struct {
     bool is_evidence;
     bool is_named;       /* in its warnings, as the command has another input */
     bool is_for_session; /* so it can be saved, and the import's warnings are said once, now */
+    bool is_only_priced; /* so a table's texts can be let go */
 } scenario_input;
 
 /* With no paths, it is no evidence. */

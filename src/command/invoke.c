@@ -126,6 +126,8 @@ static exit_status run_on_scenario(invocation *call, const command *chosen, scen
     scenario *source = document_hold(call->doc, sizeof *source, release_scenario);
     bool ok = source != NULL || fail_memory(&call->err);
     if (ok && input.count > 0) {
+        input.is_only_priced = (chosen->traits & QUOTES_SCENARIO) == 0 &&
+                               argument_given(&call->args, FLAG_EXPLAIN) == NULL;
         ok = open_scenario(call, input, &call->prices, source);
     } else if (ok) {
         scenario_derive(source, call->source);

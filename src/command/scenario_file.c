@@ -108,9 +108,9 @@ void report_other_mistakes(invocation *call, const scenario *source)
     mistakes_free(&found);
 }
 
-bool open_scenario_file(invocation *call, const char *path, bool keep_texts, const catalog *prices,
-                        scenario *out)
+bool open_scenario_file(invocation *call, scenario_text how, const catalog *prices, scenario *out)
 {
+    const char *path = how.name;
     if (book_kind_of(call->files, path) == BOOK_EXPORTED) {
         book_edits edits = {0};
         const bool ok = book_import(out, prices, call->files, path, &edits, &call->err);
@@ -125,12 +125,10 @@ bool open_scenario_file(invocation *call, const char *path, bool keep_texts, con
                          path);
     }
     mistake_list found = {0};
-    bool ok = scenario_load(out, prices,
-                            (scenario_text){.name = example != NULL ? example : path,
-                                            .keep_texts = keep_texts,
-                                            .files = example != NULL ? &shipped : call->files,
-                                            .mistakes = &found},
-                            &call->err);
+    how.name = example != NULL ? example : path;
+    how.files = example != NULL ? &shipped : call->files;
+    how.mistakes = &found;
+    bool ok = scenario_load(out, prices, how, &call->err);
     if (found.count > 0) {
         if (ok) {
             find_more_mistakes(out, &found);
@@ -194,9 +192,9 @@ bool import_workbook(invocation *call, const char *path, const char *output_path
     scenario read;
     book_edits edits = {0};
     const bool is_exported = book_kind_of(call->files, path) == BOOK_EXPORTED;
-    const bool ok = is_exported
-                        ? book_import(&read, &call->prices, call->files, path, &edits, &call->err)
-                        : open_scenario_file(call, path, false, &call->prices, &read);
+    const bool ok =
+        is_exported ? book_import(&read, &call->prices, call->files, path, &edits, &call->err)
+                    : open_scenario_file(call, (scenario_text){.name = path}, &call->prices, &read);
     if (ok && is_exported) {
         buffer_puts(json, read.origin.json_text);
         describe_edits(call->doc, path, &edits);

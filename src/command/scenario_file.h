@@ -7,8 +7,7 @@
 
 /* Call scenario_free() whether or not this succeeds. The file's mistakes but the last go to the
  * document's messages. */
-bool open_scenario_file(invocation *call, const char *path, bool keep_texts, const catalog *prices,
-                        scenario *out);
+bool open_scenario_file(invocation *call, scenario_text how, const catalog *prices, scenario *out);
 /* Whether `save` could write the scenario back to that path. */
 bool is_scenario_home(const invocation *call, const char *path, const scenario *opened);
 /* After a command has failed on one of the scenario's workloads, tells of the others that it would

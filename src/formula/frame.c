@@ -4,17 +4,6 @@
 
 #include "formula/pass.h"
 
-certainty certainty_of_all(const double *values, size_t count)
-{
-    size_t finite = 0;
-    size_t positive = 0;
-    for (size_t i = 0; i < count; i++) {
-        finite += isfinite(values[i]) != 0;
-        positive += values[i] > 0;
-    }
-    return finite < count ? SURELY_ANYTHING : (positive < count ? SURELY_FINITE : SURELY_POSITIVE);
-}
-
 bool frame_init(frame *values, const formula *graph, size_t workloads, size_t months)
 {
     *values =

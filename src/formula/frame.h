@@ -78,7 +78,8 @@ void frame_keep_for(frame *values, term input_term);
 
 /* One call for many targets shares the passes over the rows. */
 void frame_evaluate(frame *values, const term *targets, size_t count);
-/* Both evaluate if need be. The series holds until the next bind. */
+/* Both evaluate if need be. The series holds until the next bind, and may lack a column wherever
+ * all rows agree. */
 series frame_series(frame *values, term target);
 double frame_value(frame *values, term target);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/macros.h"
+#include "formula/frame.h"
 
 /* A fixed number of partial sums gives the same total with any vector width. */
 enum { PARTIAL_SUMS = 8 };
@@ -81,6 +82,48 @@ WIDEST_VECTORS static void accumulate(double *restrict totals, const double *val
 void kernel_accumulate(double *restrict totals, const double *values, size_t count)
 {
     accumulate(totals, values, count);
+}
+
+WIDEST_VECTORS static void accumulate_one(double *totals, double value, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        totals[i] += value;
+    }
+}
+
+void kernel_accumulate_one(double *totals, double value, size_t count)
+{
+    accumulate_one(totals, value, count);
+}
+
+WIDEST_VECTORS static size_t count_equal(const double *values, double value, size_t count)
+{
+    size_t equal = 0;
+    for (size_t i = 0; i < count; i++) {
+        equal += values[i] == value;
+    }
+    return equal;
+}
+
+bool kernel_all_are(const double *values, double value, size_t count)
+{
+    return count_equal(values, value, count) == count;
+}
+
+WIDEST_VECTORS static certainty find_certainty(const double *values, size_t count)
+{
+    size_t finite = 0;
+    size_t positive = 0;
+    for (size_t i = 0; i < count; i++) {
+        finite += fabs(values[i]) < INFINITY;
+        positive += values[i] > 0;
+    }
+    return finite < count ? SURELY_ANYTHING : (positive < count ? SURELY_FINITE : SURELY_POSITIVE);
+}
+
+certainty certainty_of_all(const double *values, size_t count)
+{
+    return find_certainty(values, count);
 }
 
 void kernel_apply(operation op, double *restrict out, const double *as, const double *bs,

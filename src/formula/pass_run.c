@@ -12,6 +12,8 @@ typedef struct {
     double *data;
     size_t step;
     size_t last_use;
+    bool is_uniform; /* a column that has had only `value` so far, and stays at its first block */
+    double value;
 } operand_place;
 
 typedef struct {
@@ -42,7 +44,7 @@ static bool place_terms(const pass *work, registers *pool)
         const instruction *step = &work->instructions[i];
         operand_place *result = &pool->places[step->id];
         if (slots[step->id].ready) {
-            *result = (operand_place){slots[step->id].storage, 1, 0};
+            *result = (operand_place){.data = slots[step->id].storage, .step = 1};
         } else if (pool->spare_count > 0) {
             result->data = pool->spare[--pool->spare_count];
         } else {
@@ -54,7 +56,7 @@ static bool place_terms(const pass *work, registers *pool)
             if (!argument->ready && at->last_use == i * 3 + k) {
                 pool->spare[pool->spare_count++] = at->data;
             } else if (argument->ready && argument->values.column != NULL) {
-                *at = (operand_place){(double *)argument->values.column, 1, 0};
+                *at = (operand_place){.data = (double *)argument->values.column, .step = 1};
             } else if (at->data == NULL) {
                 ok = ok && place_uniform(pool, at, argument->values.value);
             }
@@ -63,7 +65,29 @@ static bool place_terms(const pass *work, registers *pool)
     return ok;
 }
 
-static void run_block(const pass *work, const operand_place *places, size_t start, size_t count)
+/* Until a block of a column has a second value, the rest of its storage is left untouched. */
+static void watch_uniform(operand_place *at, size_t start, size_t count)
+{
+    at->value = start == 0 ? at->data[0] : at->value;
+    at->is_uniform = kernel_all_are(at->data, at->value, count);
+    if (!at->is_uniform) {
+        memmove(at->data + start, at->data, count * sizeof *at->data);
+        kernel_fill(at->data, at->value, start);
+        at->step = 1;
+    }
+}
+
+/* Every term that the column holds becomes one value. */
+static void settle_uniform(frame *values, const operand_place *at)
+{
+    for (slot *next = values->slots; next < values->slots + values->graph->count; next++) {
+        if (next->ready && next->values.column == at->data) {
+            next->values = (series){.value = at->value};
+        }
+    }
+}
+
+static void run_block(const pass *work, operand_place *places, size_t start, size_t count)
 {
     for (const instruction *step = work->instructions; step < work->instructions + work->count;
          step++) {
@@ -82,6 +106,9 @@ static void run_block(const pass *work, const operand_place *places, size_t star
             own->value = kernel_running_sum(out, in[0], start == 0 ? 0 : own->value, count);
         } else {
             kernel_apply(op, out, in[0], in[1], in[2], count);
+        }
+        if (places[step->id].is_uniform) {
+            watch_uniform(&places[step->id], start, count);
         }
     }
 }
@@ -121,6 +148,11 @@ void pass_run(pass *work)
     values->failed =
         values->failed || pool.places == NULL || pool.spare == NULL || !place_terms(work, &pool);
     if (!values->failed) {
+        for (size_t i = 0; rows > BLOCK_ROWS && i < work->count; i++) {
+            operand_place *at = &pool.places[work->instructions[i].id];
+            at->is_uniform = values->slots[work->instructions[i].id].ready; /* so it is stored */
+            at->step = 0;
+        }
         for (size_t start = 0; start < rows; start += BLOCK_ROWS) {
             run_block(work, pool.places, start,
                       rows - start < BLOCK_ROWS ? rows - start : BLOCK_ROWS);
@@ -130,6 +162,8 @@ void pass_run(pass *work)
             if (work->instructions[i].op == OP_SUM) {
                 values->slots[id].values = (series){.value = values->slots[id].values.value};
                 values->slots[id].ready = true;
+            } else if (pool.places[id].is_uniform) {
+                settle_uniform(values, &pool.places[id]);
             }
         }
     }

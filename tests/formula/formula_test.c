@@ -45,6 +45,36 @@ TEST(sums_over_workloads_feed_months_and_running_sums)
     formula_free(&graph);
 }
 
+TEST(a_column_with_one_value_becomes_that_value)
+{
+    static const size_t odd_rows[] = {ROWS, 0, 255, 256, ROWS, 600, ROWS - 1}; /* ROWS is none */
+    static double cells[ROWS];
+    formula graph;
+    frame values;
+    assert_true(formula_init(&graph, 32));
+    const term x = input(&graph, AXIS_WORKLOAD, "x", "", 0);
+    const term doubled = plus(x, x);
+    const term wanted[] = {doubled, named("twin", "", doubled), sum(times(doubled, x))};
+    assert_true(frame_init(&values, &graph, ROWS, 0));
+    for (const size_t *odd = odd_rows; odd < odd_rows + COUNT_OF(odd_rows); odd++) {
+        for (size_t row = 0; row < ROWS; row++) {
+            cells[row] = row == *odd ? 5 : 3;
+        }
+        frame_bind(&values, x.id, (series){.column = cells});
+        frame_evaluate(&values, wanted, COUNT_OF(wanted));
+        for (size_t i = 0; i < 2; i++) {
+            const series found = frame_series(&values, wanted[i]);
+            assert_int_equal(found.column == NULL, *odd == ROWS);
+            for (size_t row = 0; row < ROWS; row++) {
+                assert_near(series_at(&found, row), row == *odd ? 10 : 6);
+            }
+        }
+        assert_near(frame_value(&values, wanted[2]), 18 * (ROWS - 1) + (*odd == ROWS ? 18 : 50));
+    }
+    frame_free(&values);
+    formula_free(&graph);
+}
+
 TEST(an_unknown_is_never_zero)
 {
     static const operation spreading[] = {OP_ADD, OP_MULTIPLY, OP_MIN, OP_MAX, OP_POWER};
@@ -194,5 +224,5 @@ TEST(a_name_with_a_twin_survives_the_rewriting_for_a_spreadsheet)
 
 RUN_TESTS(T(a_name_with_a_twin_survives_the_rewriting_for_a_spreadsheet),
           T(sums_over_workloads_feed_months_and_running_sums), T(an_unknown_is_never_zero),
-          T(blocks_agree_with_one_row_at_a_time),
+          T(a_column_with_one_value_becomes_that_value), T(blocks_agree_with_one_row_at_a_time),
           T(explains_the_branch_taken_with_the_brackets_needed))

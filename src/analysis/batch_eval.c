@@ -288,9 +288,8 @@ static void add_to_sum(batch_eval *batch, const sum_list *list, size_t sum)
     const size_t count = batch->values.rows[AXIS_WORKLOAD];
     if (part.column != NULL) {
         kernel_accumulate(list->totals[sum], part.column, count);
-    }
-    for (size_t index = 0; part.column == NULL && part.value != 0 && index < count; index++) {
-        list->totals[sum][index] += part.value;
+    } else if (part.value != 0) {
+        kernel_accumulate_one(list->totals[sum], part.value, count);
     }
 }
 

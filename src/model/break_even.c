@@ -60,6 +60,15 @@ static double worst_progress(evaluation *priced, option_id option, double scale,
     return worst;
 }
 
+static void keep_for_trials(evaluation *priced)
+{
+    if (!priced->keeps_for_trials) {
+        frame_keep_for(&priced->values, priced->terms.trial_all);
+        frame_keep_for(&priced->values, priced->terms.trial_scale);
+    }
+    priced->keeps_for_trials = true;
+}
+
 bool break_even_find(evaluation *priced, option_id option, trial_kind kind, break_even *out)
 {
     const size_t rows = priced->inputs.rows;
@@ -67,6 +76,7 @@ bool break_even_find(evaluation *priced, option_id option, trial_kind kind, brea
     if (least_ratios == NULL) {
         return false;
     }
+    keep_for_trials(priced);
     frame_set(&priced->values, priced->terms.trial_all, kind == TRY_ALL ? 1 : 0);
     frame_set(&priced->values, priced->terms.trial_scale, 0);
     const series ratios = frame_series(&priced->values, priced->terms.options[option].trial_ratio);
@@ -98,6 +108,7 @@ bool break_even_scales(evaluation *priced, option_id option, const double *targe
     if (states == NULL) {
         return false;
     }
+    keep_for_trials(priced);
     size_t left = 0;
     for (size_t row = 0; row < rows; row++) {
         states[row].over = isnan(target_usd[row]);

@@ -126,14 +126,31 @@ static term volume(model_builder *builder, key_id own, key_id other)
                    otherwise(key_term(builder, own), beside));
 }
 
-void charge_quanton(model_builder *builder, cost_terms *cost)
+/* Over a month, with each GiB written counting `write_weight` times. */
+static term month_gib(model_builder *builder, term write_weight)
 {
-    const term runs = key_term(builder, KEY_RUNS);
     const term read = volume(builder, KEY_READ, KEY_WRITTEN);
     const term written = volume(builder, KEY_WRITTEN, KEY_READ);
-    const term weighted = plus(read, times(rate_term(builder, RATE_WRITE_MULTIPLIER), written));
-    set_quantity(cost, ITEM_QUANTON, times(runs, plus(read, written)));
-    cost->month.billable_gib = named("billable_gib", "GiB", times(runs, weighted));
+    return times(key_term(builder, KEY_RUNS), plus(read, times(write_weight, written)));
+}
+
+static term define_quanton_gib(model_builder *builder)
+{
+    return month_gib(builder, constant(&builder->graph, 1));
+}
+
+static term define_quanton_billable_gib(model_builder *builder)
+{
+    return month_gib(builder, rate_term(builder, RATE_WRITE_MULTIPLIER));
+}
+
+void charge_quanton(model_builder *builder, cost_terms *cost)
+{
+    set_quantity(cost, ITEM_QUANTON,
+                 shared_term(builder, &builder->quanton_gib, define_quanton_gib));
+    cost->month.billable_gib =
+        named("billable_gib", "GiB",
+              shared_term(builder, &builder->quanton_billable_gib, define_quanton_billable_gib));
 }
 
 void forbid(cost_terms *cost, term flag, const char *reason)

@@ -85,11 +85,9 @@ static void evaluate_options(evaluation *priced)
     const model *terms = &priced->terms;
     targets wanted;
     wanted.count = 0;
-    frame_keep_for(&priced->values, terms->trial_all);
-    frame_keep_for(&priced->values, terms->trial_scale);
     want_placement(&wanted, &terms->today);
     want(&wanted,
-         (term[]){terms->today_priced, terms->today.own_usd, terms->today.each.billable_gib,
+         (term[]){terms->today_priced_count, terms->today.own_usd, terms->today.each.billable_gib,
                   terms->today_assumed_count},
          4);
     for (option_id option = 0; option < OPTION_COUNT; option++) {
@@ -134,7 +132,6 @@ static outcome read_outcome(comparison *result, option_id option, buffer *text)
                     .measurement = TCO_BASIS_UNAVAILABLE,
                     .whole_usd = NAN};
     read.saving_usd = read.saving_share = NAN;
-    read.win.speedup = read.win_dbus = read.win_dbus_per_run = NAN;
     if (read.covered == 0) {
         evaluation_describe_gap(&result->priced, option, 0, text);
         read.reason = buffer_keep(text, &result->memory);
@@ -209,22 +206,24 @@ bool comparison_solve_break_evens(comparison *result)
     return ok && !result->priced.values.failed;
 }
 
-static bool solve_wins(comparison *result)
+const win_condition *comparison_win(comparison *result, const outcome *option)
 {
     evaluation *priced = &result->priced;
-    for (outcome *option = result->options; option < result->options + result->option_count;
-         option++) {
-        if (option->assumed > 0 &&
-            !break_even_find(priced, option->id, TRY_ASSUMED, &option->win)) {
-            return false;
-        }
-        if (!isnan(break_even_for_all(option->win)) && option_is(option->id, TRAIT_BY_DBUS)) {
-            const option_terms *on_option = &priced->terms.options[option->id];
-            option->win_dbus = frame_value(&priced->values, on_option->trial_dbus);
-            option->win_dbus_per_run = frame_value(&priced->values, on_option->trial_dbus_per_run);
-        }
+    win_condition *win = &result->wins[option->id];
+    if (option_in(result->solved_wins, option->id)) {
+        return win;
     }
-    return true;
+    *win = (win_condition){{NAN, 0}, NAN, NAN};
+    if (option->assumed > 0 && !break_even_find(priced, option->id, TRY_ASSUMED, &win->at)) {
+        return NULL;
+    }
+    if (!isnan(break_even_for_all(win->at)) && option_is(option->id, TRAIT_BY_DBUS)) {
+        const option_terms *on_option = &priced->terms.options[option->id];
+        win->dbus = frame_value(&priced->values, on_option->trial_dbus);
+        win->dbus_per_run = frame_value(&priced->values, on_option->trial_dbus_per_run);
+    }
+    result->solved_wins |= 1U << (uint32_t)option->id;
+    return priced->values.failed ? NULL : win;
 }
 
 void comparison_bind_choice(comparison *result, const double *choice)
@@ -338,13 +337,18 @@ static bool fill(comparison *result, const scenario *source, evaluation_request 
         return false;
     }
     result->rows = result->priced.inputs.rows;
+    if (request.terms_only) {
+        return (recommendation_adopt(&result->priced, request.choice, &result->advised,
+                                     &result->memory) ||
+                fail_memory(err)) &&
+               evaluation_check_today(&result->priced, err);
+    }
     evaluate_options(&result->priced);
     if (!evaluation_check_today(&result->priced, err)) {
         return false;
     }
     rank_options(result, text);
-    if (!recommend(result, request.choice) || !list_prices(result) ||
-        (request.choice == NULL && !solve_wins(result))) {
+    if (!recommend(result, request.choice) || !list_prices(result)) {
         return fail_memory(err);
     }
     note_writer writer = {.result = result};

@@ -17,10 +17,14 @@ typedef struct {
     double covered_share;                             /* of today's cost */
     double saving_usd, saving_share;                  /* a month, against today's all-in cost */
     double whole_usd;                                 /* a month, with other spend */
-    break_even win; /* of the workloads that are not measured, to beat their recommended cost */
-    double win_dbus, win_dbus_per_run; /* the same, where what is assumed is a month's DBUs */
-    const char *reason;                /* why it is unavailable; else NULL */
+    const char *reason;                               /* why it is unavailable; else NULL */
 } outcome;
+
+/* What the workloads that are not measured on an option must do to beat their recommended cost. */
+typedef struct {
+    break_even at;
+    double dbus, dbus_per_run; /* where what is assumed is a month's DBUs; else NaN */
+} win_condition;
 
 typedef struct {
     claim_answer answer;
@@ -47,6 +51,8 @@ typedef struct comparison {
     outcome options[OPTION_COUNT]; /* measured by cost, then the others by cost, then unavailable */
     size_t option_count;
     bool has_break_evens;
+    win_condition wins[OPTION_COUNT]; /* by id, of the options in `solved_wins` */
+    option_set solved_wins;
     const outcome *lowest;   /* of the measured options; NULL where there is none */
     const outcome *cheapest; /* the same where that is a claim, and else NULL */
     cheapest_claim is_cheapest;
@@ -75,6 +81,9 @@ void comparison_free(comparison *result); /* NULL is fine */
 /* Fills each option's break_even_speedup, which the table does not show. False when memory runs
  * out. */
 bool comparison_solve_break_evens(comparison *result);
+
+/* Solved when it is first asked for. NULL when memory runs out. */
+const win_condition *comparison_win(comparison *result, const outcome *option);
 
 /* For reading another mix from the frame. Bind `advised.choice` again afterwards. */
 void comparison_bind_choice(comparison *result, const double *choice);

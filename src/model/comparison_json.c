@@ -58,8 +58,13 @@ static void write_cost(json_writer *json, const option_cost *cost)
     json_end_array(json);
 }
 
-static void write_option(json_writer *json, const comparison *result, const outcome *option)
+static void write_option(json_writer *json, comparison *result, const outcome *option)
 {
+    const win_condition *win = comparison_win(result, option);
+    if (win == NULL) {
+        json->out->failed = true;
+        return;
+    }
     json_begin_object(json, NULL, JSON_LINES);
     json_string(json, "id", option_ids[option->id]);
     json_string(json, "label", option_labels[option->id]);
@@ -69,8 +74,8 @@ static void write_option(json_writer *json, const comparison *result, const outc
     json_number(json, "saving_usd", option->saving_usd);
     json_number(json, "saving_share", option->saving_share);
     json_number(json, "break_even_speedup", option->cost.break_even_speedup);
-    json_number(json, "win_speedup", break_even_for_all(option->win));
-    json_number(json, "win_monthly_dbus", option->win_dbus);
+    json_number(json, "win_speedup", break_even_for_all(win->at));
+    json_number(json, "win_monthly_dbus", win->dbus);
     const published_range tests = verdict_published(result, option);
     published_write_json(&tests, json);
     json_number(json, "covered_workloads", (double)option->covered);

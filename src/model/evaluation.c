@@ -82,12 +82,16 @@ static bool find_rates(evaluation *out, const band_table *bands, const evaluatio
             rate_add(&wanted, rate);
         }
     }
-    out->borrows_rates = earlier != NULL && out->inputs.placeholders == NULL &&
-                         earlier->inputs.placeholders == NULL &&
-                         memcmp(&wanted, &earlier->rates.wanted, sizeof wanted) == 0 &&
-                         rate_table_serves(earlier->inputs.source, out->inputs.source);
+    const bool is_grouped = earlier != NULL && out->inputs.placeholders == NULL &&
+                            earlier->inputs.placeholders == NULL &&
+                            rate_table_groups_serve(earlier->inputs.source, out->inputs.source);
+    out->borrows_rates = is_grouped &&
+                         earlier->inputs.source->prices == out->inputs.source->prices &&
+                         earlier->inputs.source->dbus_at_list == out->inputs.source->dbus_at_list &&
+                         memcmp(&wanted, &earlier->rates.wanted, sizeof wanted) == 0;
     if (!out->borrows_rates) {
-        return rate_table_build(&out->inputs, wanted, bands, &out->rates, err);
+        return rate_table_build(&out->inputs, wanted, bands, is_grouped ? &earlier->rates : NULL,
+                                &out->rates, err);
     }
     out->rates = earlier->rates;
     out->rates.memory = (arena){0};
@@ -190,6 +194,10 @@ void evaluation_describe_gap(const evaluation *priced, option_id option, size_t 
 
 bool evaluation_check_today(evaluation *priced, tco_error *err)
 {
+    if (frame_value(&priced->values, priced->terms.today_priced_count) ==
+        (double)priced->inputs.rows) {
+        return true;
+    }
     const series today = frame_series(&priced->values, priced->terms.today_priced);
     if (priced->values.failed) {
         return fail_memory(err);

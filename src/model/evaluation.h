@@ -15,6 +15,7 @@ typedef struct {
     const struct evaluation *earlier;
     /* If not NULL, each workload's option, which a comparison takes in place of its own advice. */
     const double *choice;
+    bool terms_only; /* with `choice`: a comparison fills only `priced`, `rows` and `advised` */
     bool current_may_change; /* to any option that is compared, as it may in a workbook */
 } evaluation_request;
 
@@ -27,6 +28,7 @@ typedef struct evaluation {
     frame values;
     sample_summary *runs[KEY_COUNT]; /* by row, of the samples that have been read */
     bool borrows_rates;
+    bool keeps_for_trials; /* the frame keeps what a trial of another runtime leaves as it is */
 } evaluation;
 
 /* `out` must be zeroed. Call evaluation_free() whether or not this succeeds. */

@@ -3,7 +3,7 @@
 #include "model/pool_search.h"
 
 typedef struct {
-    series own_usd, eligible, covered, late, gib, billable_gib;
+    series own_usd, eligible, covered, late;
 } option_columns;
 
 typedef struct {
@@ -26,13 +26,10 @@ static void read_columns(evaluation *priced, chooser *work)
         if (option_in(priced->inputs.compared | priced->inputs.current, option)) {
             const option_terms *on_option = &priced->terms.options[option];
             work->built[work->built_count++] = option;
-            work->columns[option] =
-                (option_columns){frame_series(values, on_option->compared_usd),
-                                 frame_series(values, on_option->eligible),
-                                 frame_series(values, on_option->covered),
-                                 frame_series(values, on_option->late),
-                                 frame_series(values, on_option->each.month.quantity[ITEM_QUANTON]),
-                                 frame_series(values, on_option->each.month.billable_gib)};
+            work->columns[option] = (option_columns){frame_series(values, on_option->compared_usd),
+                                                     frame_series(values, on_option->eligible),
+                                                     frame_series(values, on_option->covered),
+                                                     frame_series(values, on_option->late)};
         }
     }
 }
@@ -84,6 +81,11 @@ bool mix_choose(evaluation *priced, mix_rules rules, double *choice)
     arena memory = {0};
     pool_problem problem = {.items = arena_alloc(&memory, inputs->rows, sizeof(pool_item)),
                             .start_count = work.built_count + 1};
+    const model_builder *builder = &priced->terms.builder;
+    if (((inputs->compared | inputs->current) & work.pooled) != 0) {
+        problem.gib = frame_series(&priced->values, builder->quanton_gib);
+        problem.billable_gib = frame_series(&priced->values, builder->quanton_billable_gib);
+    }
     bool ok = problem.items != NULL && !priced->values.failed;
     for (size_t row = 0; ok && row < inputs->rows; row++) {
         const option_id current = (option_id)resolved_at(inputs, KEY_CURRENT, row);
@@ -93,15 +95,13 @@ bool mix_choose(evaluation *priced, mix_rules rules, double *choice)
         if (best[1].option == OPTION_NONE) {
             continue;
         }
-        const option_columns *on_option = &work.columns[best[1].option];
-        const pool_load load = {best[1].usd - best[0].usd, series_at(&on_option->gib, row),
-                                series_at(&on_option->billable_gib, row)};
         if (best[0].option == OPTION_NONE) {
-            problem.fixed.gib += load.gib;
-            problem.fixed.billable_gib += load.billable_gib;
+            problem.fixed.gib += series_at(&problem.gib, row);
+            problem.fixed.billable_gib += series_at(&problem.billable_gib, row);
         } else {
             problem.items[problem.count++] = (pool_item){
-                load, (uint32_t)row, known_placements(&work, row, current), best[1].option, false};
+                best[1].usd - best[0].usd, (uint32_t)row,
+                (uint16_t)known_placements(&work, row, current), (uint8_t)best[1].option, false};
         }
     }
     ok = ok && (problem.count == 0 || pool_search(priced, &problem));

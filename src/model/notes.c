@@ -216,7 +216,7 @@ static void keep_caveats(comparison *result, buffer *text)
 /* Beside a measured move, what others found for the unmeasured options is only a note. */
 static void note_published(note_writer *writer)
 {
-    const comparison *result = writer->result;
+    comparison *result = writer->result;
     for (size_t i = 0; result->advised.move_count > 0 && i < result->option_count; i++) {
         buffer_printf(&writer->text, "%s is not measured.", option_labels[result->options[i].id]);
         const size_t opening = writer->text.length;

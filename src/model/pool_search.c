@@ -1,11 +1,15 @@
 #include "model/pool_search.h"
 
+#include <string.h>
+
+#include "base/order.h"
+
 enum { MAX_ROUNDS = 32, RANKS = 4096, RANKS_PER_DOUBLING = 64, FEE_TERMS = 16 + 16 * MAX_BANDS };
 
 /* Smaller gains than this share of the fee are not worth another round. */
 #define NEGLIGIBLE 1e-12
 
-/* The model's own fee formula, over many candidate pools at once. */
+/* The model's own fee formula, over many candidate pools at once: about RANKS at most. */
 typedef struct {
     pool_problem *problem;
     model_builder builder;
@@ -15,11 +19,16 @@ typedef struct {
     arena memory;
 } searcher;
 
-static pool_load with(pool_load pool, const pool_item *item, double sign)
+static pool_load load_of(const pool_problem *problem, const pool_item *item)
 {
-    return (pool_load){pool.extra_usd + sign * item->load.extra_usd,
-                       pool.gib + sign * item->load.gib,
-                       pool.billable_gib + sign * item->load.billable_gib};
+    return (pool_load){item->extra_usd, series_at(&problem->gib, item->row),
+                       series_at(&problem->billable_gib, item->row)};
+}
+
+static pool_load with(pool_load pool, pool_load load, double sign)
+{
+    return (pool_load){pool.extra_usd + sign * load.extra_usd, pool.gib + sign * load.gib,
+                       pool.billable_gib + sign * load.billable_gib};
 }
 
 static void propose(searcher *search, size_t candidate, pool_load pool)
@@ -68,7 +77,7 @@ static void try_every_pool(searcher *search)
     for (size_t i = 0; i < problem->count; i++, count *= 2) {
         for (size_t without = 0; without < count; without++) {
             propose(search, count + without,
-                    with(proposed(search, without), &problem->items[i], 1));
+                    with(proposed(search, without), load_of(problem, &problem->items[i]), 1));
         }
     }
     const series usd = price_candidates(search, count);
@@ -79,13 +88,13 @@ static void try_every_pool(searcher *search)
 }
 
 /* By saving per GiB, best first, in steps of about 1%; RANKS for a workload that saves nothing. */
-static size_t rank_of(const pool_item *item)
+static size_t rank_of(pool_load load)
 {
-    if (item->load.extra_usd >= 0) {
+    if (load.extra_usd >= 0) {
         return RANKS;
     }
     int exponent = 0;
-    const double ratio = item->load.billable_gib / -item->load.extra_usd;
+    const double ratio = load.billable_gib / -load.extra_usd;
     const double fraction = frexp(ratio + 1e-9, &exponent);
     const double rank = RANKS / 2.0 + RANKS_PER_DOUBLING * (exponent + 2 * fraction - 2);
     return rank < RANKS - 1 ? (size_t)rank : RANKS - 1;
@@ -103,10 +112,11 @@ static void try_likely_pools(searcher *search)
                 candidate == 0 || candidate >= starts ? problem->fixed : (pool_load){0});
     }
     for (const pool_item *item = problem->items; item < problem->items + problem->count; item++) {
-        add_to(search, rank_of(item), item->load);
+        const pool_load load = load_of(problem, item);
+        add_to(search, rank_of(load), load);
         for (size_t start = 0; start < problem->start_count; start++) {
             if ((item->starts >> start & 1U) != 0) {
-                add_to(search, starts + start, item->load);
+                add_to(search, starts + start, load);
             }
         }
     }
@@ -116,8 +126,8 @@ static void try_likely_pools(searcher *search)
     const series usd = price_candidates(search, count);
     const size_t best = cheapest(&usd, count);
     for (pool_item *item = problem->items; item < problem->items + problem->count; item++) {
-        item->joins =
-            best < starts ? rank_of(item) <= best : (item->starts >> (best - starts) & 1U) != 0;
+        item->joins = best < starts ? rank_of(load_of(problem, item)) <= best
+                                    : (item->starts >> (best - starts) & 1U) != 0;
     }
 }
 
@@ -125,45 +135,75 @@ static pool_load present_pool(const pool_problem *problem)
 {
     pool_load pool = problem->fixed;
     for (size_t i = 0; i < problem->count; i++) {
-        pool = with(pool, &problem->items[i], problem->items[i].joins ? 1 : 0);
+        pool = with(pool, load_of(problem, &problem->items[i]), problem->items[i].joins ? 1 : 0);
     }
     return pool;
 }
 
-/* Finds the workloads that would gain by moving alone, the one that would gain most first, and
- * moves as many of them as still gain together. False once nothing gains. */
-static bool improve(searcher *search, uint32_t *movers)
+static pool_load toggled(const pool_problem *problem, pool_load pool, const pool_item *item)
 {
-    pool_problem *problem = search->problem;
-    const pool_load pool = present_pool(problem);
-    for (size_t i = 0; i < problem->count; i++) {
-        propose(search, i, with(pool, &problem->items[i], problem->items[i].joins ? -1 : 1));
-    }
-    propose(search, problem->count, pool);
-    const series alone = price_candidates(search, problem->count + 1);
-    const double present_usd = series_at(&alone, problem->count);
+    return with(pool, load_of(problem, item), item->joins ? -1 : 1);
+}
+
+/* The workloads that would gain by moving alone, the one that would gain most first. */
+static size_t find_movers(searcher *search, pool_load pool, uint32_t *movers)
+{
+    const pool_problem *problem = search->problem;
+    propose(search, 0, pool);
+    const series present = price_candidates(search, 1);
+    const double present_usd = series_at(&present, 0);
     const double wanted_usd = present_usd - NEGLIGIBLE * (present_usd - pool.extra_usd);
-    const size_t best = cheapest(&alone, problem->count);
-    if (!(series_at(&alone, best) < wanted_usd)) {
-        return false;
-    }
+    double best_usd = INFINITY;
+    size_t best = 0;
     size_t count = 0;
-    movers[count++] = (uint32_t)best;
-    for (size_t i = 0; i < problem->count; i++) {
-        if (i != best && series_at(&alone, i) < wanted_usd) {
-            movers[count++] = (uint32_t)i;
+    for (size_t start = 0; start < problem->count; start += RANKS) {
+        const size_t batch = smaller(problem->count - start, RANKS);
+        for (size_t i = 0; i < batch; i++) {
+            propose(search, i, toggled(problem, pool, &problem->items[start + i]));
+        }
+        const series alone = price_candidates(search, batch);
+        for (size_t i = 0; i < batch; i++) {
+            const double usd = series_at(&alone, i);
+            if (usd < wanted_usd) {
+                best = usd < best_usd ? count : best;
+                best_usd = fmin(usd, best_usd);
+                movers[count++] = (uint32_t)(start + i);
+            }
         }
     }
-    for (size_t k = 0; k < count; k++) {
-        const pool_item *item = &problem->items[movers[k]];
-        propose(search, k,
-                with(k == 0 ? pool : proposed(search, k - 1), item, item->joins ? -1 : 1));
+    if (best > 0) {
+        const uint32_t first = movers[best];
+        memmove(movers + 1, movers, best * sizeof *movers);
+        movers[0] = first;
     }
-    const series together = price_candidates(search, count);
-    for (size_t k = cheapest(&together, count) + 1; k-- > 0;) {
-        problem->items[movers[k]].joins = !problem->items[movers[k]].joins;
+    return count;
+}
+
+/* Moves as many of those as still gain together. False once nothing gains. */
+static bool improve(searcher *search, uint32_t *movers)
+{
+    pool_item *items = search->problem->items;
+    pool_load pool = present_pool(search->problem);
+    const size_t count = find_movers(search, pool, movers);
+    double best_usd = INFINITY;
+    size_t moved = 0;
+    for (size_t start = 0; start < count; start += RANKS) {
+        const size_t batch = smaller(count - start, RANKS);
+        for (size_t i = 0; i < batch; i++) {
+            pool = toggled(search->problem, pool, &items[movers[start + i]]);
+            propose(search, i, pool);
+        }
+        const series together = price_candidates(search, batch);
+        const size_t best = cheapest(&together, batch);
+        if (series_at(&together, best) < best_usd) {
+            best_usd = series_at(&together, best);
+            moved = start + best + 1;
+        }
     }
-    return true;
+    for (size_t k = 0; k < moved; k++) {
+        items[movers[k]].joins = !items[movers[k]].joins;
+    }
+    return moved > 0;
 }
 
 static bool prepare(searcher *search, const evaluation *priced, size_t capacity)
@@ -192,8 +232,7 @@ bool pool_search(const evaluation *priced, pool_problem *problem)
     const bool exact = problem->count <= POOL_EXACT_LIMIT;
     searcher search = {.problem = problem};
     uint32_t *movers = arena_alloc(&search.memory, problem->count, sizeof *movers);
-    const size_t capacity =
-        exact ? (size_t)1 << problem->count : problem->count + problem->start_count + RANKS + 1;
+    const size_t capacity = exact ? (size_t)1 << problem->count : problem->start_count + RANKS + 1;
     bool ok = movers != NULL && prepare(&search, priced, capacity);
     if (ok && exact) {
         try_every_pool(&search);

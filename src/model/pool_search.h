@@ -14,16 +14,19 @@ typedef struct {
 } pool_load;
 
 typedef struct {
-    pool_load load;
+    double extra_usd;
     uint32_t row;
-    uint32_t
-        starts; /* bit i: it is in the pool in placement i, which the answer must not lose to */
-    option_id option;
-    bool joins; /* the answer */
+    uint16_t
+        starts;     /* bit i: it is in the pool in placement i, which the answer must not lose to */
+    uint8_t option; /* an option_id */
+    bool joins;     /* the answer */
 } pool_item;
 
+_Static_assert(OPTION_COUNT < 16, "today and each option have a bit of `starts`");
+
 typedef struct {
-    pool_load fixed; /* of workloads that have no other choice */
+    pool_load fixed;          /* of workloads that have no other choice */
+    series gib, billable_gib; /* by row */
     pool_item *items;
     size_t count, start_count;
 } pool_problem;

@@ -3,15 +3,11 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/text.h"
 
 typedef struct {
     const resolved *inputs;
     rate_table *table;
-    profile *profiles;
-    uint32_t *first_rows; /* of each profile */
-    uint32_t *profile_of_row;
-    size_t profile_count;
+    bool may_be_paid;
     rate_id of_workloads[WORKLOAD_RATE_COUNT]; /* the wanted ones */
     size_t rate_count;
     row_index cited_index;
@@ -37,20 +33,25 @@ static bool same_text(const char *a, const char *b)
     return a == b || (a != NULL && b != NULL && strcmp(a, b) == 0);
 }
 
+typedef struct {
+    profile *all;
+    size_t count;
+} profile_list;
+
 /* The one wanted is the next free profile. */
 static bool profile_matches(const void *wanted, size_t index)
 {
-    const table_filler *work = wanted;
-    const profile *a = &work->profiles[index];
-    const profile *b = &work->profiles[work->profile_count];
+    const profile_list *profiles = wanted;
+    const profile *a = &profiles->all[index];
+    const profile *b = &profiles->all[profiles->count];
     return memcmp(&a->facts, &b->facts, sizeof a->facts) == 0 &&
            same_text(a->instance, b->instance) && same_text(a->driver, b->driver);
 }
 
 static uint32_t profile_hash(const profile *workload)
 {
-    uint32_t hash = (workload->instance == NULL ? 0 : name_hash(workload->instance)) +
-                    (workload->driver == NULL ? 0 : 31 * name_hash(workload->driver));
+    uint32_t hash = (workload->instance == NULL ? 0 : index_hash_text(workload->instance)) +
+                    (workload->driver == NULL ? 0 : 31 * index_hash_text(workload->driver));
     uint32_t facts[(sizeof workload->facts + sizeof hash - 1) / sizeof hash] = {0};
     memcpy(facts, &workload->facts, sizeof workload->facts);
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
@@ -63,27 +64,44 @@ static uint32_t profile_hash(const profile *workload)
 static bool group_by_profile(table_filler *work)
 {
     const size_t rows = work->inputs->rows;
-    arena *memory = &work->table->memory;
-    const bool may_be_paid = scenario_has_paid_keys(work->inputs->source);
+    rate_table *table = work->table;
+    arena scratch = {0};
     row_index index;
-    work->profiles = arena_alloc(memory, rows + 1, sizeof *work->profiles);
-    work->first_rows = arena_alloc(memory, rows, sizeof *work->first_rows);
-    work->profile_of_row = arena_alloc(memory, rows, sizeof *work->profile_of_row);
-    if (!index_init(&index, memory, rows) || work->profiles == NULL || work->first_rows == NULL ||
-        work->profile_of_row == NULL) {
-        return false;
-    }
-    for (size_t row = 0; row < rows; row++) {
-        profile *next = &work->profiles[work->profile_count];
-        *next = profile_at(work->inputs, may_be_paid, row);
-        uint32_t *known = index_slot(&index, profile_hash(next), profile_matches, work);
+    profile_list profiles = {arena_alloc(&scratch, rows + 1, sizeof(profile)), 0};
+    uint32_t *profile_of_row = arena_alloc(&table->memory, rows, sizeof *profile_of_row);
+    uint32_t *first_rows = arena_alloc(&table->memory, rows, sizeof *first_rows);
+    const bool ok = index_init(&index, &scratch, rows) && profiles.all != NULL &&
+                    first_rows != NULL && profile_of_row != NULL;
+    for (size_t row = 0; ok && row < rows; row++) {
+        profile *next = &profiles.all[profiles.count];
+        *next = profile_at(work->inputs, work->may_be_paid, row);
+        uint32_t *known = index_slot(&index, profile_hash(next), profile_matches, &profiles);
         if (*known == 0) {
-            work->first_rows[work->profile_count++] = (uint32_t)row;
-            *known = (uint32_t)work->profile_count;
+            first_rows[profiles.count++] = (uint32_t)row;
+            *known = (uint32_t)profiles.count;
         }
-        work->profile_of_row[row] = *known - 1;
+        profile_of_row[row] = *known - 1;
     }
-    return true;
+    table->profile_of_row = profile_of_row;
+    table->first_rows = first_rows;
+    table->profile_count = profiles.count;
+    arena_free(&scratch);
+    return ok;
+}
+
+static const uint32_t *copy_of(const uint32_t *numbers, size_t count, arena *memory)
+{
+    uint32_t *copy = arena_alloc(memory, count, sizeof *copy);
+    return copy == NULL ? NULL : memcpy(copy, numbers, count * sizeof *copy);
+}
+
+static bool copy_groups(table_filler *work, const rate_table *grouped)
+{
+    rate_table *table = work->table;
+    table->profile_count = grouped->profile_count;
+    table->profile_of_row = copy_of(grouped->profile_of_row, work->inputs->rows, &table->memory);
+    table->first_rows = copy_of(grouped->first_rows, grouped->profile_count, &table->memory);
+    return table->profile_of_row != NULL && table->first_rows != NULL;
 }
 
 /* The one wanted is the next free price.  */
@@ -115,7 +133,7 @@ static bool make_room_for_cited(table_filler *work)
 {
     const size_t in_catalog = builtin_item_count * PRICE_KIND_COUNT * work->inputs->markets.count +
                               catalog_overlaid_count(&work->inputs->prices);
-    const size_t asked = work->profile_count * work->rate_count + RATE_COUNT;
+    const size_t asked = work->table->profile_count * work->rate_count + RATE_COUNT;
     const size_t limit = asked < in_catalog ? asked : in_catalog;
     work->table->cited = arena_alloc(&work->table->memory, limit + 1, sizeof(cited_price));
     return work->table->cited != NULL &&
@@ -134,25 +152,25 @@ series rate_table_series(const rate_table *table, const double *by_profile)
 }
 
 bool rate_table_build(const resolved *inputs, rate_set wanted, const band_table *bands,
-                      rate_table *out, tco_error *err)
+                      const rate_table *grouped, rate_table *out, tco_error *err)
 {
     out->memory = (arena){0};
     out->cited_count = 0;
     out->wanted = wanted;
     out->assumed = (rate_set){{0}};
     out->bands = *bands;
-    table_filler work = {.inputs = inputs, .table = out};
+    table_filler work = {
+        .inputs = inputs, .table = out, .may_be_paid = scenario_has_paid_keys(inputs->source)};
     for (rate_id rate = 0; rate < (rate_id)WORKLOAD_RATE_COUNT; rate++) {
         if (rate_in(&wanted, rate)) {
             work.of_workloads[work.rate_count++] = rate;
         }
     }
-    if (!group_by_profile(&work) || !make_room_for_cited(&work)) {
+    if (!(grouped != NULL ? copy_groups(&work, grouped) : group_by_profile(&work)) ||
+        !make_room_for_cited(&work)) {
         return fail_memory(err);
     }
-    const size_t count = out->profile_count = work.profile_count;
-    out->profile_of_row = work.profile_of_row;
-    out->first_rows = work.first_rows;
+    const size_t count = out->profile_count;
     double *values = arena_alloc(&out->memory, count * work.rate_count, sizeof *values);
     if (values == NULL) {
         return fail_memory(err);
@@ -160,9 +178,10 @@ bool rate_table_build(const resolved *inputs, rate_set wanted, const band_table 
     rate_finder finder = {.prices = &inputs->prices, .main = &inputs->where, .bands = &out->bands};
     for (size_t i = 0; i < count; i++) {
         key_id blamed = KEY_NONE;
-        finder.where = resolved_market(inputs, work.first_rows[i]);
-        if (!rate_finder_aim(&finder, &work.profiles[i], &blamed, err)) {
-            return scenario_fail_at(inputs->source, blamed, work.first_rows[i], err);
+        const profile workload = profile_at(inputs, work.may_be_paid, out->first_rows[i]);
+        finder.where = resolved_market(inputs, out->first_rows[i]);
+        if (!rate_finder_aim(&finder, &workload, &blamed, err)) {
+            return scenario_fail_at(inputs->source, blamed, out->first_rows[i], err);
         }
         for (size_t k = 0; k < work.rate_count; k++) {
             values[k * count + i] = look_up(&work, &finder, work.of_workloads[k]);
@@ -178,7 +197,7 @@ bool rate_table_build(const resolved *inputs, rate_set wanted, const band_table 
     return true;
 }
 
-bool rate_table_serves(const scenario *built_for, const scenario *other)
+bool rate_table_groups_serve(const scenario *built_for, const scenario *other)
 {
     static const key_id keys[] = {KEY_CLOUD,
                                   KEY_REGION,
@@ -205,8 +224,9 @@ bool rate_table_serves(const scenario *built_for, const scenario *other)
                                   KEY_USES,
                                   KEY_WAREHOUSE_SIZE,
                                   KEY_AUTO_STOP};
-    bool same = built_for->base == other->base && built_for->prices == other->prices &&
-                built_for->dbus_at_list == other->dbus_at_list &&
+    /* Whether a workload that asks for spot has a discount is for the prices to say. */
+    bool same = built_for->base == other->base &&
+                (built_for->prices == other->prices || !scenario_may_give(other, KEY_SPOT)) &&
                 built_for->origin.document == other->origin.document &&
                 built_for->workloads.origins == other->workloads.origins;
     for (const key_id *key = keys; same && key < keys + COUNT_OF(keys); key++) {

@@ -22,15 +22,15 @@ typedef struct {
     arena memory;
 } rate_table;
 
-/* The rates that are not `wanted` stay unknown. Call rate_table_free() whether or not this
- * succeeds. */
+/* The rates that are not `wanted` stay unknown. If `grouped` is not NULL, it says which workloads
+ * share a profile. Call rate_table_free() whether or not this succeeds. */
 bool rate_table_build(const resolved *inputs, rate_set wanted, const band_table *bands,
-                      rate_table *out, tco_error *err);
+                      const rate_table *grouped, rate_table *out, tco_error *err);
 void rate_table_free(rate_table *table);
 
-/* Whether the prices for one scenario are those for the other, which shares an origin with it.
+/* Whether the profiles of one scenario are those of the other, which shares an origin with it.
  * Neither may have been edited since it was derived and resolved. */
-bool rate_table_serves(const scenario *built_for, const scenario *other);
+bool rate_table_groups_serve(const scenario *built_for, const scenario *other);
 
 /* Of a value for each profile, which it may borrow. */
 series rate_table_series(const rate_table *table, const double *by_profile);

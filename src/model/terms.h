@@ -60,6 +60,7 @@ typedef struct {
     /* These are defined by shared_term(). */
     term cluster_usd_per_hour, cluster_dbu_per_hour, cluster_photon_dbu_per_hour, known_bands_usd;
     term worker_usd_per_hour, cluster_vcpus, termination_wait, warehouse_usd_per_hour;
+    term quanton_gib, quanton_billable_gib;
     term hours_per_month, months_per_year, same_cost, on_warehouse;
 } model_builder;
 

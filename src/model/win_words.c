@@ -14,19 +14,20 @@ static void write_times(double limit_hours, double today_hours, buffer *text)
                   format_duration(is_exact ? today_hours : today_minutes / 60).text);
 }
 
-static void write_share_of_runtime(const outcome *option, buffer *text)
+static void write_share_of_runtime(const win_condition *win, buffer *text)
 {
     buffer_printf(text, " if it takes under %s of today's runtime.",
-                  format_percent(1 / option->win.speedup).text);
+                  format_percent(1 / win->at.speedup).text);
 }
 
-static void write_for_one(comparison *result, const outcome *option, buffer *text)
+static void write_for_one(comparison *result, const outcome *option, const win_condition *win,
+                          buffer *text)
 {
     frame *values = &result->priced.values;
     const model_builder *builder = &result->priced.terms.builder;
     /* The bar is the recommended cost, and not today's. */
     const bool has_move = result->advised.move_count > 0;
-    if (isnan(option->win.speedup)) {
+    if (isnan(win->at.speedup)) {
         buffer_printf(text, "%s, however fast it runs",
                       has_move ? "Cannot beat the move above" : "Cannot save money");
         return;
@@ -34,22 +35,22 @@ static void write_for_one(comparison *result, const outcome *option, buffer *tex
     buffer_puts(text, has_move ? "Saves more than the move above" : "Saves money");
     if (option_is(option->id, TRAIT_BY_DBUS)) {
         buffer_printf(text, " if a run uses under %s DBUs.",
-                      format_number(option->win_dbus_per_run, 3).text);
+                      format_number(win->dbus_per_run, 3).text);
     } else if (frame_value(values, builder->sized) != 0) {
         const double today_hours = frame_value(values, builder->today_runtime);
-        write_times(today_hours / option->win.speedup, today_hours, text);
+        write_times(today_hours / win->at.speedup, today_hours, text);
     } else {
-        write_share_of_runtime(option, text);
+        write_share_of_runtime(win, text);
     }
 }
 
-static void write_for_several(const outcome *option, buffer *text)
+static void write_for_several(const outcome *option, const win_condition *win, buffer *text)
 {
-    const size_t hopeless = option->win.hopeless;
+    const size_t hopeless = win->at.hopeless;
     const bool is_one = option->assumed == 1;
     buffer_printf(text, "%s %s not measured. ",
                   format_count((double)option->assumed, "workload").text, is_one ? "is" : "are");
-    if (isnan(option->win.speedup)) {
+    if (isnan(win->at.speedup)) {
         buffer_puts(text, is_one ? "It cannot gain here, however fast it runs"
                                  : "None can gain here, however fast it runs");
         return;
@@ -62,11 +63,11 @@ static void write_for_several(const outcome *option, buffer *text)
         buffer_puts(text, "Only a trial run shows how many DBUs each uses.");
     } else if (option_is(option->id, TRAIT_BY_DBUS)) {
         buffer_printf(text, "It saves money if it uses under %s DBUs a month.",
-                      format_number(option->win_dbus, 3).text);
+                      format_number(win->dbus, 3).text);
     } else {
         buffer_printf(text, "%s saves money",
                       is_one ? "It" : (hopeless > 0 ? "Each of the rest" : "Each"));
-        write_share_of_runtime(option, text);
+        write_share_of_runtime(win, text);
     }
 }
 
@@ -78,16 +79,21 @@ void verdict_write_win_condition(comparison *result, const outcome *option, buff
                               : "To confirm this cost, give its runtime.");
         return;
     }
-    if (isnan(option->win.speedup) && option->win.hopeless == 0) {
+    const win_condition *win = comparison_win(result, option);
+    if (win == NULL) {
+        text->failed = true;
+        return;
+    }
+    if (isnan(win->at.speedup) && win->at.hopeless == 0) {
         buffer_puts(text, "Measure it to learn whether it saves money.");
         return;
     }
     if (result->rows == 1) {
-        write_for_one(result, option, text);
+        write_for_one(result, option, win, text);
     } else {
-        write_for_several(option, text);
+        write_for_several(option, win, text);
     }
-    if (isnan(option->win.speedup)) {
+    if (isnan(win->at.speedup)) {
         buffer_puts(text, option->cost.monthly_low_usd < option->cost.monthly_usd
                               ? ", unless the fee is lower than counted."
                               : ".");
@@ -105,11 +111,16 @@ published_range verdict_published(const comparison *result, const outcome *optio
                             result->rows == 1 ? resolved_at(inputs, KEY_PHOTON_SHARE, 0) : NAN);
 }
 
-void verdict_write_published(const comparison *result, const outcome *option, buffer *text)
+void verdict_write_published(comparison *result, const outcome *option, buffer *text)
 {
     const published_range tests = verdict_published(result, option);
-    if (tests.count > 0 && !tests.is_of_cost && !isnan(option->win.speedup)) {
+    if (tests.count == 0 || tests.is_of_cost) {
+        return;
+    }
+    const win_condition *win = comparison_win(result, option);
+    text->failed = text->failed || win == NULL;
+    if (win != NULL && !isnan(win->at.speedup)) {
         buffer_putc(text, ' ');
-        published_write(&tests, option->win.speedup, text);
+        published_write(&tests, win->at.speedup, text);
     }
 }

@@ -29,7 +29,7 @@ void verdict_write_win_condition(comparison *result, const outcome *option, buff
 /* What others measured of such an option against today's, where all work is on one. */
 published_range verdict_published(const comparison *result, const outcome *option);
 /* That range beside the speed-up that the option needs, after a space; or nothing. */
-void verdict_write_published(const comparison *result, const outcome *option, buffer *text);
+void verdict_write_published(comparison *result, const outcome *option, buffer *text);
 
 /* Where all the moves go; OPTION_NONE for none, or several. */
 option_id comparison_only_destination(const comparison *result);

@@ -163,7 +163,7 @@ TEST(one_workloads_saving_never_pays_for_anothers_loss)
     assert_int_equal(evaluate()->cheapest->id, OPTION_PHOTON);
     load(JOBS("", CLEAR ", {'runtime': '1h', 'startup': '1h'}"));
     /* The second costs 2 + 4 today and 2 + 6t on Photon, whatever the first saves. */
-    assert_near(outcome_of(OPTION_PHOTON)->win.speedup, 1.5);
+    assert_near(comparison_win(evaluate(), outcome_of(OPTION_PHOTON))->at.speedup, 1.5);
 }
 
 TEST(an_assumption_in_defaults_takes_one_value_for_all)

@@ -88,8 +88,8 @@ TEST(an_assumed_option_must_beat_the_winner_and_not_just_today)
 {
     load(PORTFOLIO("{'runtime': {'classic': '6h', 'quanton': '3h'}, 'read': '1 GiB'}"));
     assert_near(outcome_of(OPTION_PHOTON)->cost.break_even_speedup, 1.5);
-    assert_near(outcome_of(OPTION_PHOTON)->win.speedup, 6);
-    assert_near(outcome_of(OPTION_SERVERLESS)->win_dbus_per_run, 3);
+    assert_near(comparison_win(evaluate(), outcome_of(OPTION_PHOTON))->at.speedup, 6);
+    assert_near(comparison_win(evaluate(), outcome_of(OPTION_SERVERLESS))->dbus_per_run, 3);
     buffer text = {0};
     verdict_write_win_condition(evaluate(), outcome_of(OPTION_PHOTON), &text);
     assert_string_equal(buffer_text(&text),
@@ -178,6 +178,21 @@ TEST(small_workloads_join_the_pool_when_only_together_they_gain)
     buffer_free(&csv);
 }
 
+TEST(a_pool_is_filled_exactly_from_thousands_of_workloads)
+{
+    /* Each saves $5 of DBUs, and 6,000 of the 10,000 fit in the band that is free. */
+    buffer csv = {0};
+    buffer_puts(&csv, "read\n");
+    buffer_repeat(&csv, "10 GiB\n", 10000);
+    load_csv(buffer_text(&csv),
+             "'prices': {'usd_per_dbu': {'jobs': 5}, 'quanton_bands': [{'up_to': '60000 GiB', "
+             "'usd_per_gib': 0}, {'usd_per_gib': 9}]},"
+             "'defaults': {'vm_usd_per_hour': 0, 'dbu_per_hour': 1, 'node_hours': 1, "
+             "'runs_per_month': 1, 'speedup': {'quanton': 1}},");
+    assert_near(evaluate()->mix.cost.monthly_usd, 4000 * 5);
+    buffer_free(&csv);
+}
+
 TEST(the_verdict_claims_no_more_than_is_known)
 {
     load(PORTFOLIO("{'current': 'serverless', 'runtime': {'serverless': '1h', 'classic': '4h'}}"));
@@ -209,4 +224,5 @@ RUN_TESTS(T(the_verdict_claims_no_more_than_is_known),
           T(a_fee_past_the_known_volume_is_an_upper_bound),
           T(a_platform_to_run_comes_with_the_cost_that_would_erase_its_lead),
           T(the_verdict_says_when_staying_beats_every_listed_option), T(the_mix_keeps_to_slas),
-          T(small_workloads_join_the_pool_when_only_together_they_gain))
+          T(small_workloads_join_the_pool_when_only_together_they_gain),
+          T(a_pool_is_filled_exactly_from_thousands_of_workloads))

@@ -170,13 +170,9 @@ static bool find_effect(void *context, size_t thread, size_t task)
     if (pricer == NULL) {
         return false;
     }
-    if (what_if_open(pricer, all->base, &next->of, 1, all->hooks, err)) {
-        pricer->varying.compared = all->out->pair;
-        compared_options_move_to(&pricer->varying.compared, &pricer->varying.result->priced);
-        if (measure_swing(pricer, next, all->swing, err) &&
-            find_flip(pricer, all->out, next, err)) {
-            err->status = TCO_OK;
-        }
+    if (what_if_open_for(pricer, all->base, &next->of, &all->out->pair, all->hooks, err) &&
+        measure_swing(pricer, next, all->swing, err) && find_flip(pricer, all->out, next, err)) {
+        err->status = TCO_OK;
     }
     what_if_free(pricer);
     free(pricer);

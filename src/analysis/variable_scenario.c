@@ -4,7 +4,7 @@ bool variable_scenario_open(variable_scenario *out, const scenario *source,
                             evaluation_request request, const work_hooks *hooks, tco_error *err)
 {
     *out = (variable_scenario){.result = comparison_make_for(source, request, err), .hooks = hooks};
-    if (out->result != NULL) {
+    if (out->result != NULL && !request.terms_only) {
         out->compared = compared_options_of(out->result);
     }
     return out->result != NULL;

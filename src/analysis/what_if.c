@@ -134,37 +134,43 @@ static bool mark_alone(what_if *pricer, uint32_t index, tco_error *err)
 /* For a pricer that was opened at its input's current value. */
 static bool costs_as_before(const what_if *pricer, const comparison *base)
 {
+    evaluation *priced = &pricer->varying.result->priced;
     bool same = true;
     for (const outcome *was = base->options; was < base->options + base->option_count; was++) {
-        const double usd = comparison_outcome(pricer->varying.result, was->id)->cost.monthly_usd;
+        const double usd =
+            frame_value(&priced->values, priced->terms.options[was->id].placed.monthly_usd);
         same = same && !(fabs(usd - was->cost.monthly_usd) > SAME_COST * usd);
     }
     return same;
 }
 
-static bool prepare_columns(what_if *pricer)
+static bool prepare_column(what_if *pricer, size_t tag)
 {
-    evaluation *priced = &pricer->varying.result->priced;
-    bool ok = true;
-    for (size_t tag = 0; tag < TAG_OWN; tag++) {
-        if (pricer->varying.variables[tag] != NULL) {
-            pricer->columns[tag] = arena_alloc(
-                &pricer->varying.memory, variable_rows(&pricer->varying, tag), sizeof(double));
-            frame_keep_for(&priced->values,
-                           (term){&priced->terms.builder.graph, priced->terms.builder.inputs[tag]});
-            ok = ok && pricer->columns[tag] != NULL;
-        }
+    variable_scenario *varying = &pricer->varying;
+    evaluation *priced = &varying->result->priced;
+    const size_t rows = variable_rows(varying, tag);
+    double *bases = pricer->bases[tag] = arena_alloc(&varying->memory, rows, sizeof *bases);
+    pricer->columns[tag] = arena_alloc(&varying->memory, rows, sizeof(double));
+    for (size_t row = 0; bases != NULL && row < rows; row++) {
+        const uint32_t variable = varying->variables[tag][row];
+        const bool keeps = variable == 0 || variable_is_factor(varying, variable - 1);
+        bases[row] = keeps ? series_at(evaluation_input(priced, tag), row) : 1;
     }
-    return ok;
+    frame_keep_for(&priced->values,
+                   (term){&priced->terms.builder.graph, priced->terms.builder.inputs[tag]});
+    return bases != NULL && pricer->columns[tag] != NULL;
 }
 
-bool what_if_open(what_if *out, const comparison *base, const varied_input *inputs, size_t count,
-                  const work_hooks *hooks, tco_error *err)
+static bool open_pricer(what_if *out, const comparison *base, const varied_input *inputs,
+                        size_t count, bool terms_only, const work_hooks *hooks, tco_error *err)
 {
     *out = (what_if){.input_count = count};
     scenario_derive(&out->varied, base->priced.inputs.source);
-    evaluation_request request = {
-        .measure = base->priced.measure, .earlier = &base->priced, .choice = base->advised.choice};
+    out->varied.numbers_only = true;
+    evaluation_request request = {.measure = base->priced.measure,
+                                  .earlier = &base->priced,
+                                  .choice = base->advised.choice,
+                                  .terms_only = terms_only};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         out->inputs[i] = inputs[i];
@@ -182,7 +188,27 @@ bool what_if_open(what_if *out, const comparison *base, const varied_input *inpu
         !costs_as_before(out, base)) {
         out->inputs[0].current = NAN; /* no setting of it gives the scenario as it is */
     }
-    return ok && (prepare_columns(out) || fail_memory(err));
+    for (size_t tag = 0; ok && tag < TAG_OWN; tag++) {
+        ok = out->varying.variables[tag] == NULL || prepare_column(out, tag) || fail_memory(err);
+    }
+    return ok;
+}
+
+bool what_if_open(what_if *out, const comparison *base, const varied_input *inputs, size_t count,
+                  const work_hooks *hooks, tco_error *err)
+{
+    return open_pricer(out, base, inputs, count, false, hooks, err);
+}
+
+bool what_if_open_for(what_if *out, const comparison *base, const varied_input *input,
+                      const compared_options *compared, const work_hooks *hooks, tco_error *err)
+{
+    if (!open_pricer(out, base, input, 1, true, hooks, err)) {
+        return false;
+    }
+    out->varying.compared = *compared;
+    compared_options_move_to(&out->varying.compared, &out->varying.result->priced);
+    return true;
 }
 
 void what_if_free(what_if *pricer)
@@ -206,21 +232,21 @@ void what_if_bind(what_if *pricer, const double *settings)
 {
     const variable_scenario *varying = &pricer->varying;
     evaluation *priced = &varying->result->priced;
+    const double by_variable[1 + MAX_VARIED_INPUTS] = {1, settings[0],
+                                                       settings[pricer->input_count - 1]};
     for (size_t tag = 0; tag < TAG_OWN; tag++) {
-        if (pricer->columns[tag] == NULL) {
+        if (pricer->bases[tag] == NULL) {
             continue;
         }
-        const series *current = evaluation_input(priced, tag);
-        for (size_t row = 0, rows = variable_rows(varying, tag); row < rows; row++) {
-            const uint32_t variable = varying->variables[tag][row];
-            const bool keeps = variable == 0 || variable_is_factor(varying, variable - 1);
-            pricer->columns[tag][row] = (keeps ? series_at(current, row) : 1) *
-                                        (variable == 0 ? 1 : settings[variable - 1]);
+        const size_t rows = variable_rows(varying, tag);
+        const double *bases = pricer->bases[tag];
+        const uint32_t *variables = varying->variables[tag];
+        double *values = pricer->columns[tag];
+        for (size_t row = 0; row < rows; row++) {
+            values[row] = bases[row] * by_variable[variables[row]];
         }
-        frame_bind(
-            &priced->values, priced->terms.builder.inputs[tag],
-            (series){.column = pricer->columns[tag],
-                     .sure = certainty_of_all(pricer->columns[tag], variable_rows(varying, tag))});
+        frame_bind(&priced->values, priced->terms.builder.inputs[tag],
+                   (series){.column = values, .sure = certainty_of_all(values, rows)});
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     varied_input inputs[MAX_VARIED_INPUTS];
     size_t input_count;
     double *columns[TAG_OWN]; /* of the inputs that vary */
+    double *bases[TAG_OWN];   /* what each row of those is at a setting of 1 */
     batch_eval *batch;        /* made when first needed */
     bool reaches_cost;        /* some cost may depend on the varied inputs */
     bool failed;              /* memory ran out */
@@ -23,6 +24,9 @@ typedef struct {
 /* The recommendation stays as `base` has it. Call what_if_free() whether or not this succeeds. */
 bool what_if_open(what_if *out, const comparison *base, const varied_input *inputs, size_t count,
                   const work_hooks *hooks, tco_error *err);
+/* The same, but only to price those of the base's options: it ranks none and writes no notes. */
+bool what_if_open_for(what_if *out, const comparison *base, const varied_input *input,
+                      const compared_options *compared, const work_hooks *hooks, tco_error *err);
 void what_if_free(what_if *pricer);
 
 /* The scenario as --set would make it at one setting of each varied input, none of which is

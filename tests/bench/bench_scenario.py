@@ -4,6 +4,7 @@ import math
 import os
 import pty
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -98,6 +99,40 @@ def what_ifs(tco, small, large):
         print(f"{words[0]}, 1, 10,000 and 100,000 workloads: " + ", ".join(f"{each * 1e3:.0f} ms" for each in times))
 
 
+def in_scenarios(title, tco, scenario, words):
+    """Prints a command's time, and how many times that of `scenario` on the same file it is."""
+    base_s, own_s = race(5, [tco, "scenario", scenario], [tco, words[0], scenario, *words[1:]])
+    print(f"{title}: {own_s * 1e3:.0f} ms, {own_s / base_s:.1f}x as long as scenario")
+
+
+def cpu_seconds(command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    output(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def against_scenario(tco, folder):
+    sure = portfolio.write(folder, 30_000, seed=30_000)
+    header, first, rest = sure.with_suffix(".csv").read_text().split("\n", 2)
+    cells = first.split(",")
+    cells[portfolio.COLUMNS.index("runtime")] = "1h to 3h"
+    (folder / "one-range.csv").write_text("\n".join([header, ",".join(cells), rest]))
+    in_scenarios("risk, 30,000 workloads, nothing uncertain", tco, str(sure), ["risk"])
+    for title, change in (("one uncertain workload", {"workloads": "one-range.csv"}),
+                          ("an uncertain discount", {"discounts": {"dbu": "10% to 30%"}})):
+        changed = folder / "changed.json"
+        changed.write_text(json.dumps(json.loads(sure.read_text()) | change))
+        in_scenarios(f"risk, 30,000 workloads, {title}", tco, str(changed), ["risk"])
+    in_scenarios("sensitivity, 30,000 workloads", tco, str(sure), ["sensitivity"])
+    large = str(portfolio.write(folder, 300_000, seed=300_000))
+    in_scenarios("sensitivity, 300,000 workloads", tco, large, ["sensitivity"])
+    ranges = str(portfolio.write_uncertain(folder, 100_000, seed=100_000))
+    base_s, commit_s = (cpu_seconds([tco, *words]) for words in (["scenario", ranges],
+                                                                 ["commit", ranges, "--discount", "20%"]))
+    print(f"commit, 100,000 workloads with ranges: {commit_s:.1f} s of CPU, {commit_s / base_s:.1f}x scenario's")
+
+
 def main():
     build = Path(sys.argv[1]).resolve()
     tco = str(build / "tco")
@@ -111,6 +146,7 @@ def main():
             print(f"100,000 workloads, {' '.join(flags)}: {race(5, command)[0] * 1e3:.0f} ms, {peak_mb(command):.0f} MB")
         against_numpy(tco, Path(folder))
         what_ifs(tco, small, large)
+        against_scenario(tco, Path(folder))
         against_xlsxwriter(tco, Path(folder), small)
         for line in output([build / "bench" / "library", TPCDS, small]).stdout.splitlines():
             name, microseconds = line.split("\t")

@@ -12,6 +12,7 @@ typedef struct {
     double *data;
     size_t step;
     size_t last_use;
+    size_t fetched;  /* the start of the last block that was asked for ahead */
     bool is_uniform; /* a column that has had only `value` so far, and stays at its first block */
     double value;
 } operand_place;
@@ -87,8 +88,22 @@ static void settle_uniform(frame *values, const operand_place *at)
     }
 }
 
+/* A pass reads too many columns, each for too short a time, for the processor to see ahead. */
+static void fetch_block(operand_place *at, size_t start)
+{
+    enum { ROWS_PER_CACHE_LINE = 8 };
+    if (at->step != 0 && at->fetched < start) {
+        for (size_t row = start; row < start + BLOCK_ROWS; row += ROWS_PER_CACHE_LINE) {
+            __builtin_prefetch(at->data + row, 0, 2);
+        }
+        at->fetched = start;
+    }
+}
+
 static void run_block(const pass *work, operand_place *places, size_t start, size_t count)
 {
+    const size_t after = start + count;
+    const size_t next_start = after + BLOCK_ROWS <= work->values->rows[work->along] ? after : 0;
     for (const instruction *step = work->instructions; step < work->instructions + work->count;
          step++) {
         const operation op = step->op;
@@ -97,6 +112,7 @@ static void run_block(const pass *work, operand_place *places, size_t start, siz
         const double *in[3];
         for (size_t k = 0; k < 3; k++) {
             in[k] = places[step->args[k]].data + start * places[step->args[k]].step;
+            fetch_block(&places[step->args[k]], next_start);
         }
         if (op == OP_INPUT) {
             kernel_gather(out, own->column, own->index + start, count);

@@ -58,7 +58,7 @@ static bool open_runs(invocation *call, const char *given, draft *out)
     }
     out->fills_in = true;
     if (!scenario_input_of(call, &path, 1).is_evidence) {
-        return open_scenario_file(call, path, false, &call->prices, &out->result);
+        return open_scenario_file(call, (scenario_text){.name = path}, &call->prices, &out->result);
     }
     import_request request;
     import_result result = {0};

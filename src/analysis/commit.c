@@ -91,9 +91,22 @@ static bool open_varying(commit_sizing *out, tco_error *err)
            (sampler_open(&out->inputs, &out->varying, out->asked.how.seed) || fail_memory(err));
 }
 
+/* The discount that one would keep without a commit is a fact to look up, and no matter of odds. So
+ * the figures are at the most that it is assumed to be, where a commit saves least. */
+static void hold_own_discount(commit_sizing *out)
+{
+    const uint32_t variable = variable_at(&out->varying, KEY_DISCOUNT_DBU, 0);
+    figure *own = variable != 0 ? &out->inputs.inputs[variable - 1].shape : NULL;
+    out->holds_own_discount = own != NULL && own->shape == SHAPE_EVEN;
+    if (out->holds_own_discount) {
+        own->low = own->high;
+    }
+}
+
 static bool rank_offers(commit_sizing *out, const plan_terms *own, tco_error *err)
 {
     commit_request *asked = &out->asked;
+    hold_own_discount(out);
     asked->how.draws = out->inputs.count == 0 ? 1 : asked->how.draws;
     if (isnan(asked->flat_discount) && asked->count == 0 && !add_published_offers(out, err)) {
         return false;

@@ -50,7 +50,8 @@ typedef struct {
     bool has_commit;                    /* the scenario has one already */
     bool has_negotiated;                /* some usage may be at prices that no discount comes off */
     restated_prices restated;
-    bool demand_varies; /* between draws */
+    bool holds_own_discount; /* at the top of its assumed range */
+    bool demand_varies;      /* between draws */
     size_t draws;
     size_t possible_draws; /* in which all the work can run; only these count */
     scenario varied;

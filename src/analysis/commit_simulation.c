@@ -114,9 +114,10 @@ static bool walk_term(commit_worker *own, double usd, double months, double disc
     const bool ok = batch_eval_finish(own->batch, (size_t)months, outputs);
     demand->count = 0;
     for (size_t draw = 0; draw < own->drawn; draw++) {
-        for (size_t i = 0; demand->count < draw && i < EXISTS; i++) {
-            outputs[i][demand->count] = outputs[i][draw];
+        for (size_t i = 0; i <= NEGOTIATED; i++) {
+            demand->usd[i][demand->count] = demand->usd[i][draw];
         }
+        own->covered_months[demand->count] = own->covered_months[draw];
         demand->count += own->exists[draw] != 0;
     }
     return ok;

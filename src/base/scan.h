@@ -155,17 +155,17 @@ static inline int64_t scan_eight_digits(const char *at)
 static inline bool scan_digits(const char *at, size_t count, uint64_t *number)
 {
     bool ok = true;
-    uint64_t sum = 0;
+    uint64_t so_far = 0;
     for (; count >= 8; count -= 8, at += 8) {
         const int64_t digits = scan_eight_digits(at);
         ok = ok && digits >= 0;
-        sum = sum * 100000000 + (uint64_t)digits;
+        so_far = so_far * 100000000 + (uint64_t)digits;
     }
     for (; count > 0; count--, at++) {
         ok = ok && *at >= '0' && *at <= '9';
-        sum = sum * 10 + (uint64_t)(*at - '0');
+        so_far = so_far * 10 + (uint64_t)(*at - '0');
     }
-    *number = sum;
+    *number = so_far;
     return ok;
 }
 

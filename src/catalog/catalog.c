@@ -206,7 +206,7 @@ price catalog_find(const catalog *prices, const market *where, price_kind kind, 
 {
     const bool has_overlays = prices != NULL && prices->top_layer > 0;
     const price *own = has_overlays ? find_overlaid(prices, where, kind, item.name, true) : NULL;
-    if (own != NULL && own->origin->negotiated && prices->dbus_at_list &&
+    if (has_overlays && own != NULL && own->origin->negotiated && prices->dbus_at_list &&
         kind == PRICE_USD_PER_DBU) {
         const price listed = catalog_find_list(prices, where, kind, item);
         return listed.origin != NULL ? listed : *own;

@@ -327,6 +327,12 @@ class Properties(Case):
         self.assertIn("and also if usage runs far past", self.report(scenario, "commit", "--offer", "14.4:12:25%")
                       ["verdict"])
 
+    def test_a_commit_is_held_against_the_most_that_the_own_discount_may_be(self):
+        scenario = jobs({"runtime": "10h"}, discounts={"dbu": {"assumed": 0, "low": 0, "high": 0.2}})
+        offer = self.report(scenario, "commit", "--offer", "84:12:30%")["sign"]
+        self.assert_close(offer["yearly_saving_usd"], 120 * (0.3 - 0.2))
+        self.assertIn("add --overage discounted", self.report(scenario, "commit", "--offer", "7:12:30%")["verdict"])
+
     def test_the_error_of_a_commits_saving_is_that_of_its_mean(self):
         """Demand is even over $12 to $36, and all of it is covered, so the saving varies as it does."""
         scenario = jobs({"runtime": ONE_TO_THREE_HOURS})

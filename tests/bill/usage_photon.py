@@ -5,7 +5,7 @@ import json
 import random
 import unittest
 
-from usage_case import CASES, DBU_USD, PHOTON_DBUS, VM_USD, UsageCase, codes
+from usage_case import CASES, DBU_USD, JOBS, PHOTON, PHOTON_DBUS, VM_USD, UsageCase, codes, price_row
 
 ON_DEMAND = ("--spot-discount", "0%")
 # An hour on Photon costs so many hours without it, at on-demand prices.
@@ -137,6 +137,18 @@ class Verdicts(PhotonCase):
             self.assertNotEqual(self.job(runs, "--spot-discount", "0%"), "keep")
             advice = self.tco("scenario", *self.save_runs(runs), "--spot-discount", "0%", "-f", "json").stdout
             self.assertEqual(json.loads(advice)["recommendation"]["moves"], [])
+
+    def test_a_new_price_is_not_put_down_to_photon(self):
+        """Photon costs 2% more at the old price, and DBUs double after its trial."""
+        files = self.save_runs([{"day": day, "photon": day < 5, "hours": 1.02 / DEARER if day < 5 else 1}
+                                for day in range(10)])
+        prices = self.save("new", [price_row(sku, usd, **days) for sku in (JOBS, PHOTON) for usd, days in (
+            (DBU_USD, {"end": "2026-06-06"}), (2 * DBU_USD, {"start": "2026-06-06"}))])
+        [job] = self.usage(*[file for file in files if "price" not in str(file)], prices, "-r", "photon",
+                           "--spot-discount", "0%")["jobs"]
+        self.assertEqual(job["verdict"], "turn off")
+        self.assertAlmostEqual(job["photon_all_in_usd"] / job["classic_all_in_usd"],
+                               1.02 / DEARER * (VM_USD + 2 * DBU_USD * PHOTON_DBUS) / (VM_USD + 2 * DBU_USD), 3)
 
     def test_steady_growth_makes_no_winner_of_equal_engines(self):
         """40 jobs grow 4% a month, and their runs vary by 3%. Unadjusted, nearly all would be moved."""

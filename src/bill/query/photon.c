@@ -20,10 +20,12 @@ typedef struct {
     double usd_per_hour, hours;
 } node_use;
 
-/* A run's cheapest and dearest node type. Starts zeroed. */
+/* Starts zeroed. */
 typedef struct {
-    node_use cheapest, dearest;
-} run_machines;
+    node_use cheapest, dearest; /* of its node types */
+    double repriced_usd; /* what the latest DBU prices add, so that a new price is not put down to
+                            Photon */
+} run_rates;
 
 static void add_use(node_use *kept, node_use more, bool replaces)
 {
@@ -35,14 +37,22 @@ static void add_use(node_use *kept, node_use more, bool replaces)
 }
 
 /* One for each of `runs`, to be freed; NULL when memory runs out. */
-static run_machines *find_machines(const account *billed, const run_list *runs)
+static run_rates *find_rates(const account *billed, const run_list *runs)
 {
-    run_machines *all = calloc(runs->runs.count + 1, sizeof *all);
+    run_rates *all = calloc(runs->runs.count + 1, sizeof *all);
     for (size_t i = 0; all != NULL && i < billed->store.charges.count; i++) {
         const charge *row = &billed->store.charges.items[i];
         const sku_rates *rates = account_rates_of(billed, row);
-        if (row->run != NO_KEY && runs->places[row->run] != NO_KEY && rates->vm_usd_per_hour > 0) {
-            run_machines *own = &all[runs->places[row->run]];
+        if (row->run == NO_KEY || runs->places[row->run] == NO_KEY) {
+            continue;
+        }
+        run_rates *own = &all[runs->places[row->run]];
+        const price_row *latest = sku_rates_prices_on(rates, billed->period.days.last).paid;
+        const double repriced_usd =
+            pricing_net_usd(billed, latest, decimal_double(charge_quantity(row))) -
+            charge_net_usd(billed, row);
+        own->repriced_usd += isnan(repriced_usd) ? 0 : repriced_usd;
+        if (rates->vm_usd_per_hour > 0) {
             const node_use more = {rates->vm_usd_per_hour, charge_machine_hours(rates, row)};
             add_use(&own->cheapest, more, more.usd_per_hour < own->cheapest.usd_per_hour);
             add_use(&own->dearest, more, more.usd_per_hour > own->dearest.usd_per_hour);
@@ -53,7 +63,7 @@ static run_machines *find_machines(const account *billed, const run_list *runs)
 
 /* The driver is up for the whole run, and is of the type with fewer hours. Without the timeline
  * only node-hours are known, and all count as workers'. */
-static double driver_usd(const run_facts *run, const run_machines *types)
+static double driver_usd(const run_facts *run, const run_rates *types)
 {
     const node_use *driver =
         types->cheapest.hours <= types->dearest.hours ? &types->cheapest : &types->dearest;
@@ -218,9 +228,9 @@ static compared_runs classify_runs(const job_runs *job, size_t changes, compared
     return runs_differ_in_schedule(ratio) ? COMPARED_RESCHEDULED : so_far;
 }
 
-static void add_run(engine_runs *to, const run_facts *run, double workers_usd)
+static void add_run(engine_runs *to, const run_facts *run, double usd, double workers_usd)
 {
-    const double all_in_usd = (run->usd + run->machines_usd) / run->size;
+    const double all_in_usd = usd / run->size;
     samples_add(&to->dbus, run_dbus_now(run));
     samples_add(&to->all_in_usd, all_in_usd);
     samples_add(&to->workers_usd, workers_usd / run->size);
@@ -232,9 +242,9 @@ static void add_run(engine_runs *to, const run_facts *run, double workers_usd)
     to->node_types |= run->node_types;
 }
 
-/* `machines` are those of the job's runs. */
+/* `rates` are those of the job's runs. */
 static void gather_runs(photon_comparison *result, engine_runs *engines, const job_runs *job,
-                        const run_machines *machines)
+                        const run_rates *rates)
 {
     size_t changes = 0;
     for (const run_facts *run = job->first; run < job->end; run++) {
@@ -243,8 +253,9 @@ static void gather_runs(photon_comparison *result, engine_runs *engines, const j
             continue;
         }
         const bool photon = engine == PHOTON;
-        const double workers_usd = fmax(
-            run->machines_usd - run->paid_usd - driver_usd(run, &machines[run - job->first]), 0);
+        const double usd = run->usd + rates[run - job->first].repriced_usd + run->machines_usd;
+        const double workers_usd =
+            fmax(run->machines_usd - run->paid_usd - driver_usd(run, &rates[run - job->first]), 0);
         result->has_estimate = result->has_estimate || run->machines_usd != run->paid_usd;
         if (run->size != 1 && result->compared == COMPARED_ALL) {
             result->compared = COMPARED_AT_LATEST_SIZE;
@@ -257,12 +268,12 @@ static void gather_runs(photon_comparison *result, engine_runs *engines, const j
             result->on_photon_now = photon;
             result->photon_runs += photon;
             result->classic_runs += !photon;
-            add_run(&engines[engine], run, workers_usd);
+            add_run(&engines[engine], run, usd, workers_usd);
         } else if (run->end == END_FAILED) {
             result->photon_failures += photon;
             result->classic_failures += !photon;
             engines[engine].failed_workers_usd += workers_usd;
-            engines[engine].failed_rest_usd += run->usd + run->machines_usd - workers_usd;
+            engines[engine].failed_rest_usd += usd - workers_usd;
         }
     }
     result->compared = classify_runs(job, changes, result->compared);
@@ -275,12 +286,12 @@ static engine_means compare_costs(const engine_runs *engines, double spot_discou
 }
 
 static bool add_comparison(photon_comparisons *out, const account *billed, const job_runs *job,
-                           const run_machines *machines)
+                           const run_rates *rates)
 {
     const account_request *request = &billed->request;
     photon_comparison result = {.job = named_cost_of_job(&billed->store, job->first->job, 0)};
     engine_runs engines[ENGINE_COUNT] = {{.node_types = 0}, {.node_types = 0}};
-    gather_runs(&result, engines, job, machines);
+    gather_runs(&result, engines, job, rates);
     if (result.classic_runs == 0 || result.photon_runs == 0) {
         return true;
     }
@@ -325,13 +336,13 @@ static bool allow_for_chance(photon_comparisons *jobs)
 bool photon_compare_jobs(photon_comparisons *out, const account *billed, const run_list *runs)
 {
     assert(billed->request.spot_is_stated || billed->request.spot_discount == 0);
-    run_machines *machines = find_machines(billed, runs);
+    run_rates *rates = find_rates(billed, runs);
     job_runs job = {NULL, NULL};
-    bool ok = machines != NULL;
+    bool ok = rates != NULL;
     while (ok && runs_next_job_not_pipeline(&billed->store, runs, &job)) {
-        ok = add_comparison(out, billed, &job, &machines[job.first - runs->runs.items]);
+        ok = add_comparison(out, billed, &job, &rates[job.first - runs->runs.items]);
     }
-    free(machines);
+    free(rates);
     list_sort(out, named_cost_order);
     return ok && allow_for_chance(out);
 }

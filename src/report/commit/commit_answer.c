@@ -61,6 +61,12 @@ void commit_write_condition(const commit_sizing *found, buffer *text)
     } else if (loses_both_ways(found->asked.offers)) {
         buffer_puts(text, " It loses money if usage falls short, and also if usage runs far past "
                           "the commit, where you would pay list prices.");
+    } else if (found->asked.offers->p_loss_past > CLAIM_ERROR_RATE &&
+               !found->asked.overage_discounted &&
+               found->asked.offers->discount >
+                   resolved_at(&found->varying.result->priced.inputs, KEY_DISCOUNT_DBU, 0)) {
+        buffer_puts(text, " The loss comes from list prices past the commit, so if the offer keeps "
+                          "its discount there, add --overage discounted.");
     } else if (commit_first_depends(found)) {
         const claim_condition words = {&first->priced, &first->pays, "saves money",
                                        "does not save money", first->is_of_forecast};

@@ -81,6 +81,9 @@ static void write_how_to_read(table_writer *rows, const commit_sizing *found, bo
     buffer_puts(text, "Savings are against having no commit");
     if (!isnan(found->restated.discount)) {
         buffer_puts(text, ", at your negotiated prices");
+    } else if (found->holds_own_discount) {
+        buffer_printf(text, ", at %s off DBUs, the most that you are assumed to get today",
+                      amount_format(own.high, MEASURE_SHARE).text);
     } else if (own.high > own.low) {
         buffer_printf(text, ", on average over DBU discounts of %s to %s",
                       amount_format(own.low, MEASURE_SHARE).text,
@@ -365,7 +368,7 @@ static void add_notes(document *doc, const commit_sizing *found)
         document_warning(
             doc, "commit-two-clouds", INFINITY,
             "This counts the work on Azure, which Microsoft bills, together with the "
-            "rest. Unless the offer covers both, size it from one cloud's bill alone.");
+            "rest. Unless the offer covers both, give tco only the exports of one cloud.");
     }
     if (found->published_source != NULL) {
         document_note(doc, "The offers are from %s, as of %s. Each plan is priced alone.",
@@ -382,7 +385,13 @@ static void add_notes(document *doc, const commit_sizing *found)
                          "An offer's discount does not come off your negotiated prices. If the "
                          "offer replaces them, compare it in a scenario at list prices.");
     }
-    report_assumed_inputs(doc, &base->priced, &found->assumed);
+    assumed_list drawn = {.count = 0};
+    for (const assumed_input *of = found->assumed.all;
+         of < found->assumed.all + found->assumed.count; of++) {
+        drawn.all[drawn.count] = *of;
+        drawn.count += !found->holds_own_discount || of->first.tag != KEY_DISCOUNT_DBU;
+    }
+    report_assumed_inputs(doc, &base->priced, &drawn);
     report_scenario_notes(doc, base, NOTE_MISSING | NOTE_PRICES | NOTE_HELD | NOTE_IDLE_EDIT);
 }
 

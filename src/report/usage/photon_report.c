@@ -221,7 +221,7 @@ static void add_table(document *doc, const photon_findings *found)
     for (size_t i = 0; i < found->jobs.count; i++) {
         has_estimate = has_estimate || found->jobs.items[i].has_estimate;
     }
-    buffer_puts(title, "The average run, with its machines ");
+    buffer_puts(title, "The average run, at the latest DBU prices and with its machines ");
     if (found->report->totals.has_billed_machines) {
         buffer_puts(title, has_estimate ? "as billed, or else " : "as billed");
     }

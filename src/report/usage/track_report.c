@@ -61,13 +61,14 @@ static bool loses_money(const tracked_move *move)
 }
 
 /* The move that loses the most, planned or not; NULL where none does. */
-static const tracked_move *worst_move(const track_findings *found)
+static const tracked_move *worst_move(const track_findings *found, size_t *losers)
 {
     const tracked_move *worst = NULL;
     for (size_t i = 0; i < found->count + found->tracked.unplanned.count; i++) {
         const tracked_move *move = i < found->count
                                        ? &found->tracked.planned[i]
                                        : &found->tracked.unplanned.items[i - found->count];
+        *losers += loses_money(move);
         worst = loses_money(move) && (worst == NULL || move->realized_usd < worst->realized_usd)
                     ? move
                     : worst;
@@ -94,8 +95,15 @@ static void add_answer(document *doc, const track_findings *found)
     if (counts[MOVE_MADE] > 0) {
         add_result(doc, found);
     }
-    const tracked_move *worst = worst_move(found);
-    if (worst != NULL && (counts[MOVE_MADE] > 1 || isnan(worst->planned.saving_usd))) {
+    size_t losers = 0;
+    const tracked_move *worst = worst_move(found, &losers);
+    if (losers > 1) {
+        buffer_printf(
+            &doc->answer,
+            " Consider moving %zu workloads back, above all %s, which costs %s a month more on %s.",
+            losers, name_of(found, worst), format_money(doc->shown_in, -worst->realized_usd).text,
+            option_labels[worst->planned.to]);
+    } else if (worst != NULL && (counts[MOVE_MADE] > 1 || isnan(worst->planned.saving_usd))) {
         buffer_printf(&doc->answer, " Consider moving %s back, as it costs %s a month more on %s.",
                       name_of(found, worst), format_money(doc->shown_in, -worst->realized_usd).text,
                       option_labels[worst->planned.to]);

@@ -164,6 +164,22 @@ static bool choose_offer(commit_sizing *out, tco_error *err)
     return ok;
 }
 
+/* It was tried only in case nothing better could be signed. The first stays, as its claim is kept.
+ */
+static void drop_cautious_offer(commit_sizing *out)
+{
+    commit_offer *end = out->asked.offers + out->asked.count;
+    for (commit_offer *of = out->asked.offers + 1; of < end; of++) {
+        if (of->origin == OFFER_CAUTIOUS && of != out->to_sign) {
+            memmove(of, of + 1, (size_t)(end - of - 1) * sizeof *of);
+            out->asked.count--;
+            out->to_sign =
+                out->to_sign != NULL && out->to_sign > of ? out->to_sign - 1 : out->to_sign;
+            return;
+        }
+    }
+}
+
 static bool find_assumed(commit_sizing *out, const plan_terms *own, tco_error *err)
 {
     comparison *result = out->varying.result;
@@ -196,7 +212,11 @@ bool commit_sizing_find(commit_sizing *out, const scenario *source, const commit
     const plan_terms *own =
         request->option == OPTION_NONE ? &years->today : &years->options[request->option];
     out->has_negotiated = !is_zero_term(own->term_usage.negotiated_usd);
-    return find_assumed(out, own, err) && rank_offers(out, own, err) && choose_offer(out, err);
+    if (!find_assumed(out, own, err) || !rank_offers(out, own, err) || !choose_offer(out, err)) {
+        return false;
+    }
+    drop_cautious_offer(out);
+    return true;
 }
 
 void commit_sizing_free(commit_sizing *found)

@@ -10,10 +10,16 @@
 #include "analysis/simulation.h"
 #include "analysis/tasks.h"
 
-enum { MAX_OFFERS = 64 };
+enum { MAX_GIVEN_OFFERS = 62, FLAT_OFFERS = 3, MAX_OFFERS = MAX_GIVEN_OFFERS + FLAT_OFFERS };
 #define MOST_COMMIT_DISCOUNT 0.99
 
-typedef enum { OFFER_QUOTED, OFFER_PUBLISHED, OFFER_BEST_AMOUNT, OFFER_FORECAST } offer_origin;
+typedef enum {
+    OFFER_QUOTED,
+    OFFER_PUBLISHED,
+    OFFER_BEST_AMOUNT,
+    OFFER_FORECAST,
+    OFFER_CAUTIOUS
+} offer_origin;
 
 typedef struct {
     offer_origin origin;

@@ -9,7 +9,6 @@
 #include "formula/kernel.h"
 
 enum { WITHOUT, DEMAND, NEGOTIATED, COVERED_MONTHS, EXISTS, OUTPUTS, MAX_SETTLEMENT_TERMS = 64 };
-enum { FLAT_OFFERS = 2 };
 
 /* Of one offer over one chunk of draws. Chunks are added in order, whichever thread took them. */
 typedef struct {
@@ -244,6 +243,13 @@ static bool choose_flat_offers(const commit_simulation *work)
         if (forecast_usd != best_usd) {
             asked->offers[asked->count++] =
                 (commit_offer){OFFER_FORECAST, forecast_usd, asked->flat_months, .discount = off};
+        }
+        /* For where the best amount is not sure to pay: one that is seldom left unused. */
+        const double cautious_usd = gsl_stats_select(
+            demand_usd, 1, draws, (size_t)(CLAIM_ERROR_RATE * (double)(draws - 1)));
+        if (cautious_usd < best_usd && cautious_usd >= HALF_CENT) {
+            asked->offers[asked->count++] =
+                (commit_offer){OFFER_CAUTIOUS, cautious_usd, asked->flat_months, .discount = off};
         }
     }
     free(demand_usd);

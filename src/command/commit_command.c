@@ -41,8 +41,8 @@ bool read_commit_request(arguments *args, commit_request *out, tco_error *err)
                             .overage_discounted = argument_choice(args, FLAG_OVERAGE, 0) != 0,
                             .option = (option_id)argument_choice(args, FLAG_OPTION, OPTION_NONE),
                             .how.draws = DRAWS_UNTIL_SETTLED};
-    bool ok = out->count + 2 <= MAX_OFFERS ||
-              fail(err, "--offer: give at most %d offers at a time", MAX_OFFERS - 2);
+    bool ok = out->count <= MAX_GIVEN_OFFERS ||
+              fail(err, "--offer: give at most %d offers at a time", MAX_GIVEN_OFFERS);
     for (size_t i = 0; ok && i < out->count; i++) {
         ok = read_offer(offers[i], &args->memory, &out->offers[i], err);
     }

@@ -118,6 +118,18 @@ static size_t count_of(frame *values, term count)
     return isnan(counted) ? 0 : (size_t)counted;
 }
 
+/* A warehouse or serverless work lacks a cluster too, which would hide what all the work lacks. */
+static size_t first_cluster_row(const comparison *result)
+{
+    for (size_t row = 0; row < result->rows; row++) {
+        if (!option_is((option_id)resolved_at(&result->priced.inputs, KEY_CURRENT, row),
+                       TRAIT_BY_DBUS | TRAIT_WAREHOUSE)) {
+            return row;
+        }
+    }
+    return 0;
+}
+
 static outcome read_outcome(comparison *result, option_id option, buffer *text)
 {
     frame *values = &result->priced.values;
@@ -133,7 +145,7 @@ static outcome read_outcome(comparison *result, option_id option, buffer *text)
                     .whole_usd = NAN};
     read.saving_usd = read.saving_share = NAN;
     if (read.covered == 0) {
-        evaluation_describe_gap(&result->priced, option, 0, text);
+        evaluation_describe_gap(&result->priced, option, first_cluster_row(result), text);
         read.reason = buffer_keep(text, &result->memory);
         return read;
     }

@@ -333,6 +333,14 @@ class Properties(Case):
         self.assert_close(offer["yearly_saving_usd"], 120 * (0.3 - 0.2))
         self.assertIn("add --overage discounted", self.report(scenario, "commit", "--offer", "7:12:30%")["verdict"])
 
+    def test_a_smaller_commit_is_offered_where_the_best_is_not_sure(self):
+        """A year lists at $12 to $36, evenly. At 30% off, the best covers $19.20, and so loses under $13.44."""
+        found = self.report(jobs({"runtime": ONE_TO_THREE_HOURS}), "commit", "--discount", "30%")
+        self.assertEqual((found["best"]["kind"], found["sign"]["kind"]), ("best-amount", "cautious"))
+        self.assert_close(found["sign"]["list_usd"], 12 + 0.05 * 24, 0.01)
+        sure = self.report(jobs({"runtime": ONE_TO_THREE_HOURS | {"low": "1.9h"}}), "commit", "--discount", "30%")
+        self.assertEqual([each["kind"] for each in sure["offers"]], ["best-amount", "forecast"])
+
     def test_the_error_of_a_commits_saving_is_that_of_its_mean(self):
         """Demand is even over $12 to $36, and all of it is covered, so the saving varies as it does."""
         scenario = jobs({"runtime": ONE_TO_THREE_HOURS})

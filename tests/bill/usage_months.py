@@ -123,14 +123,19 @@ class Change(Case):
         self.assertIn("a rise of $2,000 from the warehouse bi, which doubled on 2026-07-12.", self.found["verdict"])
 
     def test_a_spike_is_dated_and_the_import_warns_of_it(self):
-        """July's other 30 runs cost $300."""
-        for usd, is_most in ((301, True), (299, False)):
+        for usd, warns in ((31, True), (29, False)):
             rows = runs(range(61), lambda day: usd if day == 46 else 10)
             self.causes(rows)
             self.assertIn("mostly on the one day 2026-07-17", self.found["verdict"])
-            self.assertEqual("One run or day was most" in self.tco("import", *self.bill(rows)).stderr, is_most)
+            self.assertEqual("It adds $20.60 in DBUs" in self.tco("import", *self.bill(rows)).stderr, warns)
         self.causes(runs(JUNE, 10) + runs(JULY, lambda day: 50 if day in (35, 45, 55) else 10))
         self.assertNotIn("one day", self.found["verdict"])
+
+    def test_a_step_dates_a_change_only_if_it_is_half_of_it(self):
+        """The step of $50 on July's last 10 days is $500. June's first six runs were cheap."""
+        for less, since in ((70, "2026-07-22"), (90, None)):
+            self.causes(runs(range(61), lambda day: 150 if day > 50 else 100 - less * (day < 6)))
+            self.assertEqual(self.found["movers"][0]["since"], since)
 
     def test_a_cause_is_named_where_no_job_is_half_of_it(self):
         for rises, said in (([3, 2, 2], "$217.00 from the cost of a run, across"), ([5, 2, 2], "$155.00 from the job")):

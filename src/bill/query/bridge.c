@@ -107,6 +107,14 @@ static dearest_day find_dearest_day(daily_amounts all)
     return found;
 }
 
+/* What the step adds to the later period, beyond what it added to the earlier. */
+static double step_usd(const bridge *found, level_step step)
+{
+    const day_range since = {step.day, INT32_MAX};
+    return (step.after - step.before) * (range_length(range_within(found->to, since)) -
+                                         range_length(range_within(found->from, since)));
+}
+
 /* `change` comes with its item, and the part of its prices. */
 static void explain(bridge *found, item_change *change)
 {
@@ -145,7 +153,7 @@ static void explain(bridge *found, item_change *change)
     } else {
         causes[BRIDGE_USAGE] = change->own_usd;
     }
-    if (!((change->step.after - change->step.before) * change->own_usd > 0)) {
+    if (change->step.day != NO_STEP && !(step_usd(found, change->step) / change->own_usd >= 0.5)) {
         change->step.day = NO_STEP;
     }
     if (change->step.day == NO_STEP && change->own_usd > 0 &&

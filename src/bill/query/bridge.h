@@ -21,7 +21,7 @@ typedef struct {
     double from_usd, to_usd;
     double causes[BRIDGE_CAUSES]; /* they sum to the change */
     double own_usd;               /* the change, less the calendar's and the prices' part */
-    level_step step;              /* in the same direction as that */
+    level_step step;              /* where one is at least half of that */
     int32_t spike_day;            /* without a step, one day that is most of a rise; or NO_STEP */
 } item_change;
 

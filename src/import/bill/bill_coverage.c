@@ -75,9 +75,10 @@ static void remark_on_changes(const bill_conversion *work)
     }
     if (work->spiked.names.count > 0) {
         draft_warn(out, work->spiked.usd,
-                   "One run or day was most of the last month's cost of %s. The scenario counts it "
-                   "in every month, at %s in DBUs and its machines too, which is too much if it "
-                   "was a one-off.",
+                   "For %s, one run or day cost over three times as much as any other. The "
+                   "scenario repeats "
+                   "that each month, which is too much if it was a one-off. It adds %s in DBUs, "
+                   "and its machines too.",
                    draft_names(out, &work->spiked.names), monthly(work, &work->spiked).text);
     }
 }

@@ -205,7 +205,9 @@ static bool write_line(bill_conversion *work, const billed_resource *each, doubl
         buffer_printf(note, " since %s%s", format_day((int32_t)(start_ms / MS_PER_DAY)).text,
                       has_changed(history) ? ", when it changed" : "");
     }
-    buffer_putc(note, '.');
+    buffer_puts(note, work->has_spike
+                          ? ". One cost over three times as much as any other, and may not recur."
+                          : ".");
     const run_keys to = {&seen,          &work->billed,     note,
                          &work->volumes, work->is_unlisted, merge_fixed_nodes(work->out, row)};
     const bool ok = billed_runs_observe(&to, history, &work->sum, history->comparable);
@@ -231,23 +233,26 @@ enum {
 };
 
 /* The bill cannot say whether a backfill will come again, so the user is told of it. */
-static void count_spike(bill_conversion *work, const billed_resource *each, double since_usd,
-                        double times_a_month)
+static void count_spike(bill_conversion *work, const billed_resource *each, double times_a_month)
 {
+    enum { SPIKE_RATIO = 3 };
     const resource_history *history = &work->history;
-    for (size_t i = history->since; history->runs_or_days.count - history->since >= DAYS_PER_WEEK &&
-                                    i < history->runs_or_days.count;
-         i++) {
+    double most_usd = 0;
+    double next_usd = 0;
+    for (size_t i = history->since; i < history->runs_or_days.count; i++) {
         const run_or_day *one = &history->runs_or_days.items[i];
         double usd = 0;
         for (const history_piece *piece = one->pieces; piece < one->end; piece++) {
             usd += piece_usd(work, piece);
         }
-        if (2 * usd > since_usd && since_usd > 0) {
-            name_tally_add(&work->spiked.names, name_of(each));
-            work->spiked.usd += usd * times_a_month;
-            return;
-        }
+        next_usd = fmax(next_usd, fmin(usd, most_usd));
+        most_usd = fmax(most_usd, usd);
+    }
+    if (history->runs_or_days.count - history->since >= DAYS_PER_WEEK &&
+        most_usd > SPIKE_RATIO * next_usd) {
+        name_tally_add(&work->spiked.names, name_of(each));
+        work->spiked.usd += (most_usd - next_usd) * times_a_month;
+        work->has_spike = true;
     }
 }
 
@@ -282,7 +287,8 @@ static bool convert(bill_conversion *work, const billed_resource *each)
     if (result != RESOURCE_IMPORTED) {
         return true;
     }
-    count_spike(work, each, since_usd, times_a_month);
+    work->has_spike = false;
+    count_spike(work, each, times_a_month);
     if (has_changed(history)) {
         count_in(&work->changed, each, 1 / work->months);
         work->changed_to_usd += since_usd * times_a_month;

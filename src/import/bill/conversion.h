@@ -42,7 +42,8 @@ typedef struct {
     resource_group changed, by_outcome[RESOURCE_OUTCOME_COUNT];
     key_set causes_seen;
     name_tally added, unmatched;
-    resource_group spiked;     /* one run or day was most of the month; `usd` is of those */
+    resource_group spiked;     /* one run or day stood far out; `usd` is by how much */
+    bool has_spike;            /* the resource at hand is one of those */
     double changed_to_usd;     /* a month */
     size_t written;            /* workloads */
     double unpaid_usd;         /* a month, of the workloads' machines whose price is assumed */

@@ -10,7 +10,8 @@
 
 enum { PUBLISHED_SHOWN = 8, OFFERS_DRAWN = 8, MOVES_IN_A_STEP = 4, MOST_STEPS = 2 };
 
-static const char *const origin_ids[] = {"quoted", "published", "best-amount", "forecast"};
+static const char *const origin_ids[] = {"quoted", "published", "best-amount", "forecast",
+                                         "cautious"};
 
 static void add_usd(table_writer *rows, const commit_sizing *found, double usd)
 {
@@ -33,6 +34,8 @@ static void write_offer_details(table_writer *rows, const commit_sizing *found,
                               : " This amount saves the most at this discount.");
     } else if (of->origin == OFFER_FORECAST) {
         buffer_puts(text, " This amount matches your forecast, and is here for comparison.");
+    } else if (of->origin == OFFER_CAUTIOUS) {
+        buffer_puts(text, " This smaller amount is nearly sure to be used up.");
     }
     /* Where there is nothing to sign, the answer has the condition. */
     if (of == found->asked.offers && found->to_sign != NULL && of != found->to_sign) {

@@ -48,10 +48,12 @@ static void add_result(document *doc, const track_findings *found)
                       found->realized_usd > 0 ? "" : " more",
                       found->realized_usd > 0 ? "" : "a saving of ", promised.text);
     } else {
-        buffer_printf(
-            &doc->answer,
-            " The runs so far vary too much to show whether %s money, and %s a month was promised.",
-            is_one ? "it saves" : "they save", promised.text);
+        buffer_printf(&doc->answer,
+                      " So far %s about %s a month%s, against %s promised, but the runs vary too "
+                      "much to be sure.",
+                      found->realized_usd >= 0 ? "the saving is" : "the cost is",
+                      format_money(doc->shown_in, fabs(found->realized_usd)).text,
+                      found->realized_usd >= 0 ? "" : " higher", promised.text);
     }
 }
 

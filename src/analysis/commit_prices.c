@@ -5,11 +5,10 @@
 #include "base/error.h"
 #include "scenario/edit.h"
 
-/* Today's first month. */
+/* Today's first month; it stays zeroed where no DBU price is negotiated. */
 typedef struct {
     double list_usd, negotiated_usd; /* the part that a discount comes off, and the rest */
     double discount;
-    bool has_negotiated_prices;
 } first_month;
 
 static bool price_first_month(const scenario *state, first_month *out, tco_error *err)
@@ -19,13 +18,11 @@ static bool price_first_month(const scenario *state, first_month *out, tco_error
         return fail_memory(err);
     }
     bool ok = evaluation_begin(priced, state, (evaluation_request){.measure = METRIC_PLAN}, err);
-    if (ok) {
+    if (ok && (priced->terms.builder.negotiated & discount_bit(KEY_DISCOUNT_DBU)) != 0) {
         const databricks_usage *used = &priced->terms.years.today.usage;
-        *out =
-            (first_month){frame_value(&priced->values, used->list_usd),
-                          frame_value(&priced->values, used->negotiated_usd),
-                          resolved_at(&priced->inputs, KEY_DISCOUNT_DBU, 0),
-                          (priced->terms.builder.negotiated & discount_bit(KEY_DISCOUNT_DBU)) != 0};
+        *out = (first_month){frame_value(&priced->values, used->list_usd),
+                             frame_value(&priced->values, used->negotiated_usd),
+                             resolved_at(&priced->inputs, KEY_DISCOUNT_DBU, 0)};
         ok = !priced->values.failed || fail_memory(err);
     }
     evaluation_free(priced);
@@ -41,7 +38,7 @@ bool commit_restate_at_list(scenario *state, restated_prices *out, tco_error *er
     if (!price_first_month(state, &paid, err)) {
         return false;
     }
-    if (!paid.has_negotiated_prices || !(paid.negotiated_usd > paid.list_usd)) {
+    if (!(paid.negotiated_usd > paid.list_usd)) {
         return true;
     }
     state->dbus_at_list = true;

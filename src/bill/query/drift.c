@@ -72,16 +72,8 @@ static void mark_side(const job_runs *job, const run_facts *edge, ptrdiff_t step
     mark_if_unlike((job_runs){job->first + high + 1, job->end}, edge->engines, near, variance);
 }
 
-void runs_mark_drift(const job_runs *job)
+void runs_mark_drift(const job_runs *job, engine_change last)
 {
-    const run_facts *after = NULL;
-    for (const run_facts *run = job->end; run > job->first;) {
-        run--;
-        if (run_is_compared(run) && after != NULL && run->engines != after->engines) {
-            mark_side(job, run, -1);
-            mark_side(job, after, 1);
-            return;
-        }
-        after = run_is_compared(run) ? run : after;
-    }
+    mark_side(job, last.before, -1);
+    mark_side(job, last.after, 1);
 }

@@ -156,6 +156,20 @@ static void mark_streams(const run_list *list)
     }
 }
 
+/* `before` is NULL where there is none. */
+static engine_change last_engine_change(const job_runs *job)
+{
+    const run_facts *after = NULL;
+    for (const run_facts *run = job->end; run > job->first;) {
+        run--;
+        if (run_is_compared(run) && after != NULL && run->engines != after->engines) {
+            return (engine_change){run, after};
+        }
+        after = run_is_compared(run) ? run : after;
+    }
+    return (engine_change){NULL, NULL};
+}
+
 bool runs_find(run_list *out, account *billed)
 {
     usage_store *store = &billed->store;
@@ -190,8 +204,11 @@ bool runs_find(run_list *out, account *billed)
     mark_streams(out);
     bool ok = true;
     for (job_runs job = {NULL, NULL}; ok && runs_next_job(out, &job);) {
-        ok = runs_find_trend(&job);
-        runs_mark_drift(&job);
+        const engine_change last = last_engine_change(&job);
+        if (last.before != NULL) {
+            ok = runs_find_trend(&job);
+            runs_mark_drift(&job, last);
+        }
     }
     return ok;
 }

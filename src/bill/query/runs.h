@@ -65,10 +65,15 @@ bool runs_next_job(const run_list *list, job_runs *job);
 /* As runs_next_job(), passing over pipelines. */
 bool runs_next_job_not_pipeline(const usage_store *store, const run_list *runs, job_runs *job);
 
+/* The compared runs on each side of it. */
+typedef struct {
+    const run_facts *before, *after;
+} engine_change;
+
 /* For jobs that changed engine. trend.c sets `size`, and is false when memory runs out; drift.c
  * then sets `drifted`. */
 bool runs_find_trend(const job_runs *job);
-void runs_mark_drift(const job_runs *job);
+void runs_mark_drift(const job_runs *job, engine_change last);
 
 /* On average. */
 double run_nodes(const run_facts *run);

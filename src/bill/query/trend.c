@@ -16,20 +16,6 @@ typedef struct {
 
 typedef LIST(double) slope_list;
 
-static bool has_changed_engine(const job_runs *job)
-{
-    uint8_t engines = 0;
-    for (const run_facts *run = job->first; run < job->end; run++) {
-        if (run_is_compared(run)) {
-            if (engines != 0 && run->engines != engines) {
-                return true;
-            }
-            engines = run->engines;
-        }
-    }
-    return false;
-}
-
 static size_t day_of(const job_runs *job, const run_facts *run)
 {
     return (size_t)(run->start_ms / MS_PER_DAY - job->first->start_ms / MS_PER_DAY);
@@ -101,9 +87,6 @@ static double find_slope(day_of_engine (*days)[ENGINES], size_t count, double *e
 bool runs_find_trend(const job_runs *job)
 {
     enum { MOST_DAYS = 366 }; /* no growth is steady for longer */
-    if (!has_changed_engine(job)) {
-        return true;
-    }
     const int64_t last_ms = job->end[-1].start_ms;
     job_runs recent = *job;
     while (last_ms - recent.first->start_ms > (int64_t)MOST_DAYS * MS_PER_DAY) {
